@@ -1,0 +1,52 @@
+// Reading arguments and raising errors. `what` names the argument in the message.
+#ifndef LK_BIND_ARGUMENTS_H
+#define LK_BIND_ARGUMENTS_H
+
+#include "bind/state.h"
+
+// Raises "FILE:LINE: FUNCTION: message", with printf's formats.
+LK_PRINTF(2, 3) _Noreturn void lkb_fail(lua_State *L, const char *format, ...);
+// Raises "`what` must be `expected`, got" and the value at `index`.
+_Noreturn void lkb_fail_value(lua_State *L, int index, const char *what, const char *expected);
+// Raises the core's error, or again the very value that a Lua callback raised.
+_Noreturn void lkb_raise(lua_State *L, const lk_error *error);
+
+static inline void lkb_check(lua_State *L, lk_status status, const lk_error *error) {
+  if (status != LK_OK) {
+    lkb_raise(L, error);
+  }
+}
+
+// Numbers are finite, and strings do not pass for them.
+double lkb_check_double(lua_State *L, int index, const char *what);
+float lkb_check_float(lua_State *L, int index, const char *what);
+int lkb_check_integer(lua_State *L, int index, const char *what, int low, int high);
+bool lkb_check_boolean(lua_State *L, int index, const char *what);
+// Refuses a zero byte. Valid while the value is on the stack.
+const char *lkb_check_string(lua_State *L, int index, const char *what);
+// The position of the string in `choices`, which ends with NULL. An error suggests the nearest.
+int lkb_check_choice(lua_State *L, int index, const char *what, const char *const *choices);
+// The length of a list.
+int lkb_check_list(lua_State *L, int index, const char *what);
+
+// One value: a list of numbers, or anything with .x .y .z (and .w). Quaternions are as given.
+lk_vec3 lkb_check_vec3(lua_State *L, int index, const char *what);
+lk_quat lkb_check_quat(lua_State *L, int index, const char *what);
+// One such value, or loose numbers. Advances `*index` past what was read.
+lk_vec3 lkb_take_vec3(lua_State *L, int *index, const char *what);
+lk_quat lkb_take_quat(lua_State *L, int *index, const char *what);
+
+// These push loose numbers and return how many.
+static inline int lkb_push_vec3(lua_State *L, lk_vec3 v) {
+  lua_pushnumber(L, v.x);
+  lua_pushnumber(L, v.y);
+  lua_pushnumber(L, v.z);
+  return 3;
+}
+static inline int lkb_push_quat(lua_State *L, lk_quat q) {
+  lkb_push_vec3(L, (lk_vec3){q.x, q.y, q.z});
+  lua_pushnumber(L, q.w);
+  return 4;
+}
+
+#endif

@@ -1,0 +1,52 @@
+// Lua values for core objects. An object has one box, which holds one reference to it.
+#ifndef LK_BIND_BOX_H
+#define LK_BIND_BOX_H
+
+#include "bind/state.h"
+
+typedef struct lkb_type {
+  const char *name; // such as "chain"
+  const luaL_Reg *methods;
+  const luaL_Reg *properties;  // read-only fields, each a function of the object; may be NULL
+  const luaL_Reg *metamethods; // may be NULL
+  bool is_plain;               // its userdata is not an lkb_box, and needs no finalizer
+} lkb_type;
+
+// Every userdata of ours starts with its type, which is quicker to test than a metatable.
+typedef struct lkb_box {
+  const lkb_type *type;
+  void *object; // NULL once collected
+} lkb_box;
+
+// The Lua half may add methods to limbik.native.methods[name].
+void lkb_define_type(lua_State *L, const lkb_type *type);
+
+// Pushes `size` zeroed bytes that start with `type`.
+void *lkb_new_value(lua_State *L, const lkb_type *type, size_t size);
+
+static inline void *lkb_to_value(lua_State *L, int index, const lkb_type *type, size_t size) {
+  const lkb_type **value = lua_touserdata(L, index);
+  return value && lkb_length(L, index) == size && *value == type ? value : NULL;
+}
+
+// To make an object: push an empty box, create the object, then lkb_adopt it with the box on top.
+// In that order a failure leaks nothing.
+void lkb_new_box(lua_State *L, const lkb_type *type);
+void lkb_adopt(lua_State *L, void *object);
+// Pushes the box of an object that someone else holds, making one if need be. NULL pushes nil.
+void lkb_push_object(lua_State *L, const lkb_type *type, void *object);
+// Pushes nothing and gives false when the object has no box.
+bool lkb_find_box(lua_State *L, const void *object);
+
+// NULL for a value of another type. A NULL `type` takes any box.
+void *lkb_to_object(lua_State *L, int index, const lkb_type *type);
+// `what` names the argument in the error, such as "self" or "legs[2].chain".
+void *lkb_check_object(lua_State *L, int index, const lkb_type *type, const char *what);
+
+// Lua values that live as long as the box at `index`: its callbacks, and the boxes of the objects
+// that it uses and that have callbacks. A clone of a step starts with the same ones.
+void lkb_set_kept(lua_State *L, int index, const char *key); // pops the value
+void lkb_get_kept(lua_State *L, int index, const char *key);
+void lkb_push_kept_table(lua_State *L, int index);
+
+#endif

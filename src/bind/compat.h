@@ -1,0 +1,49 @@
+// The differences among Lua 5.1, LuaJIT, 5.3 and 5.4. No other file tests the version.
+#ifndef LK_BIND_COMPAT_H
+#define LK_BIND_COMPAT_H
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+#include <stdbool.h>
+
+static inline int lkb_absolute(lua_State *L, int index) {
+  return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
+}
+
+// lkb_length ignores metamethods. A userdata's attachment is a table; before one is set,
+// lkb_get_attachment pushes something else.
+#if LUA_VERSION_NUM == 501
+static inline size_t lkb_length(lua_State *L, int index) { return lua_objlen(L, index); }
+static inline void lkb_set_attachment(lua_State *L, int index) { lua_setfenv(L, index); }
+static inline void lkb_get_attachment(lua_State *L, int index) {
+  lua_getfenv(L, index);
+  if (lua_rawequal(L, -1, LUA_REGISTRYINDEX)) {
+    lua_pop(L, 1);
+    lua_pushnil(L);
+  }
+}
+// The registry stands for "no attachment", since an environment must be a table.
+static inline void *lkb_new_userdata(lua_State *L, size_t size) {
+  void *memory = lua_newuserdata(L, size);
+  lua_pushvalue(L, LUA_REGISTRYINDEX);
+  lua_setfenv(L, -2);
+  return memory;
+}
+static inline bool lkb_collector_runs(lua_State *L) {
+#ifdef LUA_GCISRUNNING
+  return lua_gc(L, LUA_GCISRUNNING, 0) == 1;
+#else
+  (void)L;
+  return true;
+#endif
+}
+#else
+static inline size_t lkb_length(lua_State *L, int index) { return (size_t)lua_rawlen(L, index); }
+static inline void lkb_set_attachment(lua_State *L, int index) { lua_setuservalue(L, index); }
+static inline void lkb_get_attachment(lua_State *L, int index) { lua_getuservalue(L, index); }
+static inline void *lkb_new_userdata(lua_State *L, size_t size) { return lua_newuserdata(L, size); }
+static inline bool lkb_collector_runs(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING, 0) == 1; }
+#endif
+
+#endif

@@ -1,0 +1,31 @@
+// Many floats at once, in a table, an ik.buffer, an FFI array or a LÖVE ByteData.
+#ifndef LK_BIND_FLOATS_H
+#define LK_BIND_FLOATS_H
+
+#include "bind/box.h"
+
+typedef struct lkb_floats {
+  float *data;
+  size_t count;
+  int index; // of the value on the stack
+  bool is_table;
+} lkb_floats;
+
+// Room for `count` floats, bound for the value at `index`, or for a new table if that is nil.
+// Fill `data`, then call lkb_end_output, which pushes the value. Reusing a value makes no garbage.
+lkb_floats lkb_begin_output(lua_State *L, int index, const char *what, size_t count);
+void lkb_end_output(lua_State *L, const lkb_floats *floats);
+
+// The first `count` floats of the value. May push a value that has to stay while they are in use.
+const float *lkb_check_floats(lua_State *L, int index, const char *what, size_t count);
+
+extern const lkb_type lkb_buffer_type;
+
+// An ik.buffer. Its size never changes, so that its address stays valid.
+typedef struct lkb_buffer {
+  lk_object object;
+  size_t count;
+  float data[];
+} lkb_buffer;
+
+#endif

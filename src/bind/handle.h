@@ -1,0 +1,25 @@
+// Scenes and nodes as Lua values.
+#ifndef LK_BIND_HANDLE_H
+#define LK_BIND_HANDLE_H
+
+#include "bind/box.h"
+#include "limbik/scene.h"
+
+extern const lkb_type lkb_scene_type, lkb_node_type;
+
+typedef struct lkb_handle {
+  const lkb_type *type;
+  const lkb_box *scene; // kept alive by the attachment that the two share
+  lk_node node;
+} lkb_handle;
+
+static inline const lkb_handle *lkb_to_handle(lua_State *L, int index) {
+  return lkb_to_value(L, index, &lkb_node_type, sizeof(lkb_handle));
+}
+
+// A node that exists. Sets `*scene` if that is NULL, and otherwise requires the node to be in it.
+lk_node lkb_check_node(lua_State *L, int index, const char *what, lk_scene **scene);
+// Always the same value for the same node; nil for no node.
+void lkb_push_node(lua_State *L, lk_scene *scene, lk_node node);
+
+#endif

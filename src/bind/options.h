@@ -1,0 +1,29 @@
+// Reading tables of options. Metatables are ignored.
+#ifndef LK_BIND_OPTIONS_H
+#define LK_BIND_OPTIONS_H
+
+#include "bind/state.h"
+#include "limbik/scene.h"
+
+// Raises unless the value is a table whose keys are all among `keys`, which ends with NULL.
+void lkb_check_options(lua_State *L, int table, const char *const *keys);
+
+// Pushes the option and gives true, or pushes nothing and gives false when it is nil.
+bool lkb_push_option(lua_State *L, int table, const char *key);
+
+// Each leaves `*out` alone and gives false when the option is nil.
+bool lkb_option_float(lua_State *L, int table, const char *key, float *out);
+bool lkb_option_integer(lua_State *L, int table, const char *key, int low, int high, int *out);
+bool lkb_option_boolean(lua_State *L, int table, const char *key, bool *out);
+bool lkb_option_choice(lua_State *L, int table, const char *key, const char *const *choices,
+                       int *out);
+bool lkb_option_vec3(lua_State *L, int table, const char *key, lk_vec3 *out);
+bool lkb_option_quat(lua_State *L, int table, const char *key, lk_quat *out);
+// `scene` is as for lkb_check_node. When this is what finds the scene, the node stays on the stack
+// to keep it alive.
+bool lkb_option_node(lua_State *L, int table, const char *key, lk_scene **scene, lk_node *out);
+
+// The entry of `choices` that `word` is most likely a misspelling of, or NULL.
+const char *lkb_nearest_word(const char *word, const char *const *choices);
+
+#endif

@@ -1,0 +1,51 @@
+// What the module keeps for each Lua state.
+#ifndef LK_BIND_STATE_H
+#define LK_BIND_STATE_H
+
+#include "base/object.h"
+#include "bind/compat.h"
+
+typedef struct lkb_state {
+  lk_allocator allocator; // the Lua state's own, counted
+  lua_Alloc lua_allocate;
+  void *lua_user;
+  size_t bytes, allocations;
+  size_t unreported_bytes; // not yet told to the collector
+  lua_State *caller;       // the coroutine on which callbacks run
+  int call_depth;
+  struct lkb_grave *graves;
+  bool closed;
+} lkb_state;
+
+// The entries of the state's table.
+typedef enum lkb_entry {
+  LKB_PUBLIC = 1, // the module
+  LKB_PRIVATE,    // limbik.native
+  LKB_BOXES,      // object address to box, weakly
+  LKB_METATABLES, // type name to metatable
+  LKB_MODULES,    // the loaded parts of the Lua half
+  LKB_SCRATCH,
+  LKB_FAILURE, // the error that a callback raised
+  LKB_ENTRY_END
+} lkb_entry;
+
+// False when the module is already open in this state.
+bool lkb_create_state(lua_State *L);
+lkb_state *lkb_get_state(lua_State *L);
+void lkb_push_entry(lua_State *L, lkb_entry entry);
+void lkb_pop_into_entry(lua_State *L, lkb_entry entry);
+
+static inline const lk_allocator *lkb_allocator(lua_State *L) {
+  return &lkb_get_state(L)->allocator;
+}
+
+// Lets the collector do the work that the native memory taken since the last call is worth.
+void lkb_report_memory(lua_State *L);
+
+// Add functions to the module, and to limbik.native, which only the Lua half and the tests use.
+void lkb_export(lua_State *L, const luaL_Reg *functions);
+void lkb_export_private(lua_State *L, const luaL_Reg *functions);
+// Into the table on top of the stack.
+void lkb_set_functions(lua_State *L, const luaL_Reg *functions);
+
+#endif

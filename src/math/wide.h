@@ -1,0 +1,44 @@
+// The vector layer. `wide` is LK_LANES floats that take + - * /, also with a plain float.
+// Every operation is correctly rounded and none is fused, so all widths give the same bits.
+#ifndef LK_MATH_WIDE_H
+#define LK_MATH_WIDE_H
+
+#include "math/isa.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifndef LK_LANES
+#define LK_LANES 1
+#endif
+
+// LK_WIDE(name) is this build's name for a kernel. Masks take & | ^ ~.
+#if LK_LANES == 1
+#include "math/wide_scalar.h"
+#else
+#include "math/wide_vector.h"
+#endif
+
+// No alignment is needed.
+static inline wide wide_load(const float *from) {
+  wide value;
+  memcpy(&value, from, sizeof value);
+  return value;
+}
+static inline void wide_store(float *to, wide value) { memcpy(to, &value, sizeof value); }
+static inline wide_mask wide_load_mask(const uint32_t *from) {
+  wide_mask mask;
+  memcpy(&mask, from, sizeof mask);
+  return mask;
+}
+static inline void wide_store_mask(uint32_t *to, wide_mask mask) { memcpy(to, &mask, sizeof mask); }
+
+static inline bool wide_any(wide_mask mask) { return wide_bits(mask) != 0; }
+static inline bool wide_all(wide_mask mask) { return wide_bits(mask) == (1U << LK_LANES) - 1; }
+static inline wide wide_clamp(wide x, wide low, wide high) {
+  return wide_min(wide_max(x, low), high);
+}
+
+#endif

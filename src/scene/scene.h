@@ -1,0 +1,114 @@
+// The scene as the layers above see it: by slot, unchecked.
+#ifndef LK_SCENE_SCENE_H
+#define LK_SCENE_SCENE_H
+
+#include "limbik/scene.h"
+#include "math/isa.h"
+#include "math/matrix.h"
+#include "scene/skeleton.h"
+
+// A bit that is set on a node is set on every node below it.
+enum { LK_STALE_MATRIX = 1, LK_STALE_ROTATION = 2, LK_STALE = 3 };
+
+// What is kept for a node apart from its matrix, and rarely read.
+typedef struct lk_node_cache {
+  lk_quat world_rotation;
+  uint64_t seen_hash; // of the world matrix, when its version was last asked for
+  uint32_t version;
+  uint8_t mirrored_axes; // a bit an axis: the product of the scales' signs, own scale included
+  uint8_t solver_count;  // solvers ever made over this joint, to deal out `solved_by` bits
+} lk_node_cache;
+
+struct lk_scene {
+  lk_object object;
+  lk_skeleton *skeleton;
+  lk_block *local;
+  lk_matrix *world;
+  uint8_t *stale;
+  int32_t *path; // scratch: the next node on the way down to one being refreshed
+  lk_node_cache *cache;
+  lk_isa isa;
+  uint32_t revision; // changes with the skeleton, so that steps know when to check their nodes
+  uint32_t wiring;   // a step adds 1 when the nodes that it reads or writes change
+  // A step adds 1 around the caller's callbacks. The skeleton cannot change while it is not 0.
+  uint32_t locks;
+  int32_t capacity;
+  lk_object *lineage; // the same for a scene and all its clones, whose handles agree
+};
+
+static inline bool node_is_none(lk_node node) { return node.generation == 0; }
+static inline int32_t node_slot(lk_node node) { return (int32_t)node.index; }
+
+static inline bool scene_has(const lk_scene *scene, lk_node node) {
+  const lk_skeleton *skeleton = scene->skeleton;
+  return node.index < (uint32_t)skeleton->slot_count && (node.generation & 1) &&
+         skeleton->links[node.index].generation == node.generation;
+}
+
+// `what` names the node's role in the message, such as "tip".
+static inline lk_status scene_check(const lk_scene *scene, lk_node node, const char *what,
+                                    lk_error *error) {
+  if (scene_has(scene, node)) {
+    return LK_OK;
+  }
+  return LK_FAIL(error, LK_ERROR_ARGUMENT, "%s %s", what,
+                 node_is_none(node) ? "is missing" : "has been destroyed");
+}
+
+static inline lk_node scene_node(const lk_scene *scene, int32_t slot) {
+  if (slot == LK_NO_SLOT) {
+    return (lk_node){0, 0};
+  }
+  return (lk_node){(uint32_t)slot, scene->skeleton->links[slot].generation};
+}
+
+static inline int32_t scene_parent(const lk_scene *scene, int32_t slot) {
+  return scene->skeleton->links[slot].parent;
+}
+
+// The node's name for a message; never NULL.
+static inline const char *scene_label(const lk_scene *scene, int32_t slot) {
+  const char *name = scene->skeleton->names[slot];
+  return name ? name : "(unnamed)";
+}
+
+// Call before changing `scene->skeleton`: makes it this scene's own, and advances `revision`.
+lk_status lk_scene_edit(lk_scene *scene, lk_error *error);
+
+// After writing to `scene->local`, mark the topmost node written, or all of them.
+void lk_scene_mark_stale(lk_scene *scene, int32_t slot);
+void lk_scene_mark_all_stale(lk_scene *scene);
+
+static inline void scene_touch(lk_scene *scene, int32_t slot) {
+  if (scene->stale[slot] != LK_STALE) {
+    lk_scene_mark_stale(scene, slot);
+  }
+}
+
+// Refreshes one node and its ancestors, or, much faster for each, all nodes. Both give equal bits.
+void lk_scene_refresh_path(lk_scene *scene, int32_t slot);
+void lk_scene_refresh(lk_scene *scene);
+
+// Identity for LK_NO_SLOT, so that a root's parent needs no special case.
+static inline const lk_matrix *scene_world(lk_scene *scene, int32_t slot) {
+  if (slot == LK_NO_SLOT) {
+    return &lk_matrix_identity;
+  }
+  if (scene->stale[slot] & LK_STALE_MATRIX) {
+    lk_scene_refresh_path(scene, slot);
+  }
+  return &scene->world[slot];
+}
+
+static inline lk_vec3 scene_world_position(lk_scene *scene, int32_t slot) {
+  return matrix_position(scene_world(scene, slot));
+}
+
+// The product of the local rotations, each seen through its ancestors' mirrors.
+lk_quat lk_scene_world_rotation(lk_scene *scene, int32_t slot);
+// 1 or -1 for each axis. Under uniform scales, world matrix = world rotation * signs * size.
+lk_vec3 lk_scene_world_signs(lk_scene *scene, int32_t slot);
+// The local rotation that gives a child of `parent` this world rotation.
+lk_quat lk_scene_local_rotation(lk_scene *scene, int32_t parent, lk_quat world_rotation);
+
+#endif

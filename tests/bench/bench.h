@@ -1,0 +1,34 @@
+// The benchmark's harness. Each suites/NAME.c defines bench_suite_NAME, which the build finds.
+// Each suites/NAME.lua returns a function that takes `compare`, the Lua form of bench_compare.
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "bench_suites.h"
+
+#include <stddef.h>
+
+typedef struct bench_side {
+  const char *name;
+  // One timed pass, of about 1 to 50 ms. Returns the share of targets reached, or -1 for none.
+  double (*run)(void *data);
+  void *data;
+  double operations; // in one pass
+} bench_side;
+
+typedef struct bench_row {
+  const char *title;
+  const char *includes; // what is inside the timed pass, on each side
+  bench_side ours, other;
+  double wanted; // the least ratio of the other's time to ours that is wanted; 0 for none
+} bench_row;
+
+// Times the sides in alternation, keeps each one's best pass and prints a row. `other` may be zero.
+void bench_compare(const bench_row *row);
+// Prints a figure that is not a time.
+void bench_figure(const char *title, double value, const char *unit, const char *wanted);
+// Seeded and uniform.
+float bench_random(float low, float high);
+// Keeps the compiler from dropping the work behind `result`.
+void bench_keep(const void *result);
+
+#endif
