@@ -14,4 +14,10 @@ typedef struct lk_limit {
   float swing;    // how far a cone's `axis` may tilt
 } lk_limit;
 
+// LK_LIMIT_NONE removes the limit. The pose is left alone until the next solve.
+LK_API lk_status lk_node_set_limit(lk_scene *scene, lk_node node, const lk_limit *limit,
+                                   lk_error *error);
+// The axis comes back at unit length.
+LK_API lk_status lk_node_limit(const lk_scene *scene, lk_node node, lk_limit *out, lk_error *error);
+
 #endif

@@ -1,0 +1,43 @@
+// Chains as the layers above see them. An lk_chain begins with an lk_step: cast it to reach its
+// scene or to clone it. lk_chain_create and lk_chain_get_options are in limbik/chain.h.
+#ifndef LK_SOLVE_CHAIN_H
+#define LK_SOLVE_CHAIN_H
+
+#include "scene/step.h"
+#include "solve/target.h"
+
+extern const lk_class lk_chain_class;
+
+// What one solve aims for, in world space, in place of the chain's options of the same names.
+typedef struct lk_goal {
+  lk_vec3 position;
+  lk_vec3 pole;
+  bool has_pole;    // if false, the chain's own pole serves, if it has one
+  lk_quat rotation; // of the tip; of unit length
+  float rotation_weight;
+  float weight;
+} lk_goal;
+
+static inline lk_goal goal_at(lk_vec3 position) {
+  return (lk_goal){.position = position, .rotation = {0, 0, 0, 1}, .weight = 1};
+}
+
+// Fails if a node has been destroyed or moved out of the chain. Cheap while the skeleton is
+// unchanged. The functions below that cannot fail need it to have succeeded since the last change.
+lk_status lk_chain_validate(lk_chain *chain, lk_error *error);
+
+// Joint 0 is the root, and joint lk_chain_bone_count() is the tip.
+int32_t lk_chain_bone_count(const lk_chain *chain);
+int32_t lk_chain_slot(const lk_chain *chain, int32_t joint);
+// The sum of the bones' world lengths in the current pose.
+float lk_chain_length(lk_chain *chain);
+
+// Puts back the input on every joint that still holds this chain's output, so that the caller can
+// read the pose as it was animated.
+void lk_chain_restore_input(lk_chain *chain);
+
+// As lk_chain_solve. Validates the chain itself.
+lk_status lk_chain_reach(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
+                         lk_error *error);
+
+#endif
