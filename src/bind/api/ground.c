@@ -1,0 +1,308 @@
+// ik.ground
+#include "bind/api/ground.h"
+
+#include "bind/bind.h"
+#include "legs/ground.h"
+
+#include <float.h>
+#include <limits.h>
+
+int lkb_option_ground(lua_State *L, int table, lk_ground **out) {
+  if (lkb_push_option(L, table, "ground")) {
+    *out = lkb_check_object(L, -1, &lkb_ground_type, "ground");
+  } else {
+    lua_pushnil(L);
+  }
+  return lua_gettop(L);
+}
+
+void lkb_keep_ground(lua_State *L, int owner, int index) {
+  if (!lua_isnil(L, index)) {
+    owner = lkb_absolute(L, owner);
+    lua_pushvalue(L, index);
+    lkb_set_kept(L, owner, "ground");
+  }
+}
+
+// One call of a ground's Lua function.
+typedef struct query {
+  const lk_ground *ground;
+  lk_scene *scene;
+  const lk_ray *ray;
+  lk_hit *hit;
+} query;
+
+// A point, a normal and a platform.
+enum { MOST_RESULTS = 7 };
+
+// Gives the index of the first result.
+static int call_function(lua_State *L, int arguments) {
+  int first = lua_gettop(L) - arguments;
+  lua_call(L, arguments, MOST_RESULTS);
+  return first;
+}
+
+static void read_normal_and_platform(lua_State *L, int index, const query *asked) {
+  if (lua_isnil(L, index)) {
+    index++;
+  } else if (!lkb_to_handle(L, index)) {
+    asked->hit->normal = lkb_take_vec3(L, &index, "the ground's normal");
+  }
+  if (lua_toboolean(L, index)) {
+    lk_scene *scene = NULL;
+    asked->hit->platform = lkb_check_node(L, index, "the ground's platform", &scene);
+    if (asked->scene && scene->lineage != asked->scene->lineage) {
+      lkb_fail(L, "the ground's platform belongs to another scene");
+    }
+  }
+  asked->hit->found = true;
+}
+
+static void ask_height(lua_State *L, void *data) {
+  const query *asked = data;
+  lk_vec3 *point = &asked->hit->point;
+  lua_pushvalue(L, 1);
+  lua_pushnumber(L, point->x);
+  lua_pushnumber(L, asked->ground->z_up ? point->y : point->z);
+  int index = call_function(L, 2);
+  if (lua_toboolean(L, index)) {
+    float *height = asked->ground->z_up ? &point->z : &point->y;
+    *height = lkb_check_float(L, index, "the ground's height");
+    read_normal_and_platform(L, index + 1, asked);
+  }
+}
+
+static void ask_raycast(lua_State *L, void *data) {
+  const query *asked = data;
+  lua_pushvalue(L, 1);
+  lkb_push_vec3(L, asked->ray->origin);
+  lkb_push_vec3(L, asked->ray->direction);
+  lua_pushnumber(L, asked->ray->length);
+  int index = call_function(L, 7);
+  if (lua_toboolean(L, index)) {
+    asked->hit->point = lkb_take_vec3(L, &index, "the point that the ray hit");
+    read_normal_and_platform(L, index, asked);
+  }
+}
+
+static lk_status on_height(void *user, const lk_ground *ground, lk_scene *scene, lk_hit *hit,
+                           lk_error *error) {
+  query asked = {ground, scene, NULL, hit};
+  return lkb_call_back(user, ground, "function", ask_height, &asked, error);
+}
+
+static lk_status on_raycast(void *user, const lk_ground *ground, lk_scene *scene, const lk_ray *ray,
+                            lk_hit *hit, lk_error *error) {
+  query asked = {ground, scene, ray, hit};
+  return lkb_call_back(user, ground, "function", ask_raycast, &asked, error);
+}
+
+static lk_ground_options read_options(lua_State *L, int table, const char *const *keys) {
+  static const char *const axes[] = {"y", "z", NULL};
+  lk_ground_options options = {0};
+  if (!lua_isnil(L, table)) {
+    int axis = 0;
+    lkb_check_options(L, table, keys);
+    lkb_option_choice(L, table, "up", axes, &axis);
+    lkb_option_node(L, table, "node", &options.scene, &options.node);
+    options.z_up = axis == 1;
+  }
+  return options;
+}
+
+static int ground_plane(lua_State *L) {
+  static const char *const keys[] = {"up", "node", "normal", NULL};
+  lua_settop(L, 2);
+  lk_ground_options options = read_options(L, 2, keys);
+  lk_vec3 normal = options.z_up ? v3(0, 0, 1) : v3(0, 1, 0);
+  lk_vec3 point = v3(0, 0, 0);
+  if (lua_istable(L, 1) || lua_isuserdata(L, 1)) {
+    point = lkb_check_vec3(L, 1, "point");
+  } else if (!lua_isnil(L, 1)) {
+    point = v3_scale(normal, lkb_check_float(L, 1, "height"));
+  }
+  if (!lua_isnil(L, 2)) {
+    lkb_option_vec3(L, 2, "normal", &normal);
+  }
+  lkb_new_box(L, &lkb_ground_type);
+  lk_ground *ground = NULL;
+  lk_error error;
+  lkb_check(L, lk_ground_create_plane(lkb_allocator(L), point, normal, &options, &ground, &error),
+            &error);
+  lkb_adopt(L, ground);
+  return 1;
+}
+
+static int ground_from_function(lua_State *L, lk_ground_kind kind) {
+  static const char *const keys[] = {"up", "node", NULL};
+  lua_settop(L, 2);
+  if (!lua_isfunction(L, 1)) {
+    lkb_fail_value(L, 1, "the first argument", "a function");
+  }
+  lk_ground_options options = read_options(L, 2, keys);
+  lkb_new_box(L, &lkb_ground_type);
+  lkb_state *state = lkb_get_state(L);
+  lk_ground *ground = NULL;
+  lk_error error;
+  lk_status status =
+      kind == LK_GROUND_HEIGHT
+          ? lk_ground_create_height(&state->allocator, on_height, state, &options, &ground, &error)
+          : lk_ground_create_raycast(&state->allocator, on_raycast, state, &options, &ground,
+                                     &error);
+  lkb_check(L, status, &error);
+  lkb_adopt(L, ground);
+  int box = lua_gettop(L);
+  lua_pushvalue(L, 1);
+  lkb_set_kept(L, box, "function");
+  return 1;
+}
+
+static int ground_height(lua_State *L) { return ground_from_function(L, LK_GROUND_HEIGHT); }
+static int ground_raycast(lua_State *L) { return ground_from_function(L, LK_GROUND_RAYCAST); }
+
+static void read_spacing(lua_State *L, float spacing[2]) {
+  spacing[0] = spacing[1] = 1;
+  if (!lkb_push_option(L, 1, "spacing")) {
+    return;
+  }
+  for (int axis = 0; axis < 2; axis++) {
+    if (lua_istable(L, -1)) {
+      lua_rawgeti(L, -1, axis + 1);
+    } else {
+      lua_pushvalue(L, -1);
+    }
+    spacing[axis] = lkb_check_float(L, -1, "spacing");
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+}
+
+static bool is_list_of_rows(lua_State *L, int index) {
+  if (!lua_istable(L, index)) {
+    return false;
+  }
+  lua_rawgeti(L, index, 1);
+  bool nested = lua_istable(L, -1);
+  lua_pop(L, 1);
+  return nested;
+}
+
+// Pushes one table of all the rows, end to end.
+static void join_rows(lua_State *L, int heights, int *columns, int *rows) {
+  *rows = lkb_check_list(L, heights, "heights");
+  lua_newtable(L);
+  for (int row = 0; row < *rows; row++) {
+    lua_rawgeti(L, heights, row + 1);
+    int length = lkb_check_list(L, -1, "a row of heights");
+    *columns = *columns ? *columns : length;
+    if (length != *columns) {
+      lkb_fail(L, "heights[%d] must have %d numbers, got %d", row + 1, *columns, length);
+    }
+    if (length > INT_MAX / *rows) {
+      lkb_fail(L, "heights has too many numbers: %d rows of %d", *rows, length);
+    }
+    for (int column = 1; column <= length; column++) {
+      lua_rawgeti(L, -1, column);
+      lua_rawseti(L, -3, row * length + column);
+    }
+    lua_pop(L, 1);
+  }
+}
+
+static int count_rows(lua_State *L, int heights, int columns) {
+  const lkb_buffer *buffer = lkb_to_object(L, heights, &lkb_buffer_type);
+  if (!buffer && !lua_istable(L, heights)) {
+    lkb_fail_value(L, heights, "heights", "a list or a buffer, unless rows is given");
+  }
+  size_t count = buffer ? buffer->count : lkb_length(L, heights);
+  if (count % (size_t)columns != 0 || count > INT_MAX) {
+    lkb_fail(L, "heights must hold whole rows of %d, got %.0f numbers", columns, (double)count);
+  }
+  return (int)count / columns;
+}
+
+// Leaves on the stack what keeps the heights alive.
+static void read_heights(lua_State *L, lk_heightfield *field) {
+  int columns = 0;
+  int rows = 0;
+  lkb_option_integer(L, 1, "columns", 2, INT_MAX, &columns);
+  lkb_option_integer(L, 1, "rows", 2, INT_MAX, &rows);
+  if (!lkb_push_option(L, 1, "heights")) {
+    lkb_fail(L, "heights is missing");
+  }
+  if (is_list_of_rows(L, lua_gettop(L))) {
+    join_rows(L, lua_gettop(L), &columns, &rows);
+  } else if (columns == 0) {
+    lkb_fail(L, "columns is needed unless heights is a list of rows");
+  } else if (rows == 0) {
+    rows = count_rows(L, lua_gettop(L), columns);
+  }
+  if (rows > 0 && columns > INT_MAX / rows) {
+    lkb_fail(L, "a heightfield of %d by %d is too large", columns, rows);
+  }
+  field->columns = (size_t)columns;
+  field->rows = (size_t)rows;
+  field->heights = lkb_check_floats(L, lua_gettop(L), "heights", field->columns * field->rows);
+}
+
+static int ground_heightfield(lua_State *L) {
+  static const char *const keys[] = {"up",   "node",    "heights", "columns",
+                                     "rows", "spacing", "origin",  NULL};
+  lua_settop(L, 1);
+  lkb_check_options(L, 1, keys);
+  lk_ground_options options = read_options(L, 1, keys);
+  lk_heightfield field = {0};
+  read_spacing(L, field.spacing);
+  lkb_option_vec3(L, 1, "origin", &field.origin);
+  lkb_new_box(L, &lkb_ground_type);
+  int box = lua_gettop(L);
+  read_heights(L, &field);
+  lk_ground *ground = NULL;
+  lk_error error;
+  lkb_check(L, lk_ground_create_heightfield(lkb_allocator(L), &field, &options, &ground, &error),
+            &error);
+  lua_settop(L, box);
+  lkb_adopt(L, ground);
+  return 1;
+}
+
+static int ground_height_at(lua_State *L) {
+  const lk_ground *ground = lkb_check_object(L, 1, &lkb_ground_type, "self");
+  float x = lkb_check_float(L, 2, "x");
+  float z = lkb_check_float(L, 3, ground->z_up ? "y" : "z");
+  bool needs_start = ground->kind == LK_GROUND_RAYCAST || !lua_isnoneornil(L, 4);
+  float from = needs_start ? lkb_check_float(L, 4, "the height to look down from") : 0;
+  // Far, and a slope over a distance that floats can still resolve at this place.
+  lk_probe probe = {.point = ground->z_up ? v3(x, z, from) : v3(x, from, z),
+                    .up = ground_up(ground),
+                    .below = ground->kind == LK_GROUND_RAYCAST ? 1e6F : FLT_MAX,
+                    .slope_span = lk_max(1e-3F, 1e-5F * (fabsf(x) + fabsf(z)))};
+  lk_hit hit;
+  lk_error error;
+  lkb_allow_callbacks(L);
+  lkb_check(L, lk_ground_probe(ground, ground->scene, &probe, &hit, &error), &error);
+  if (!hit.found) {
+    lua_pushnil(L);
+    return 1;
+  }
+  lua_pushnumber(L, v3_dot(hit.point, probe.up));
+  return 1 + lkb_push_vec3(L, hit.normal);
+}
+
+static const luaL_Reg methods[] = {{"height", ground_height_at}, {NULL, NULL}};
+
+const lkb_type lkb_ground_type = {.name = "ground", .methods = methods};
+
+void lkb_open_ground(lua_State *L) {
+  static const luaL_Reg makers[] = {{"plane", ground_plane},
+                                    {"height", ground_height},
+                                    {"heightfield", ground_heightfield},
+                                    {"raycast", ground_raycast},
+                                    {NULL, NULL}};
+  lkb_define_type(L, &lkb_ground_type);
+  lkb_push_entry(L, LKB_PUBLIC);
+  lua_newtable(L);
+  lkb_set_functions(L, makers);
+  lua_setfield(L, -2, "ground");
+  lua_pop(L, 1);
+}
