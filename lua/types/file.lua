@@ -1,0 +1,23 @@
+---@meta
+
+---Paths are UTF-8 on every system.
+---@class limbik.native
+local native = {}
+
+---@param path string
+---@return string? bytes
+---@return string? message Starts with the path.
+function native.read_file(path) end
+
+---Writes a temporary file and renames it, so that an existing file is never left damaged.
+---@param path string
+---@param bytes string
+---@return true? written
+---@return string? message Starts with the path.
+function native.write_file(path, bytes) end
+
+---Whether both paths lead to one existing file, through links too.
+---@param a string
+---@param b string
+---@return boolean
+function native.same_file(a, b) end

@@ -1,0 +1,64 @@
+// Assets as readers and writers see them. Their messages leave out the file's name, which
+// load.c and save.c put in front.
+#ifndef LK_FORMAT_ASSET_H
+#define LK_FORMAT_ASSET_H
+
+#include "base/bytes.h"
+#include "base/object.h"
+#include "limbik/asset.h"
+
+enum { LK_MOST_FILE_BYTES = INT32_MAX, LK_MOST_FILE_NODES = 1 << 20, LK_MOST_WARNINGS = 100 };
+
+typedef struct lk_asset_entry {
+  lk_clip *clip;
+  int32_t origin; // the animation of the source glTF whose place it has, or -1
+} lk_asset_entry;
+
+// Where a glTF's side files come from: the disk, a callback, or nowhere.
+typedef struct lk_side_files {
+  lk_bytes folder;      // absolute, with no links in it; empty unless read from the disk
+  lk_bytes link_folder; // where the glTF really is, if it was opened through a link
+  lk_status (*read_file)(void *user, const char *path, const void **bytes, size_t *size,
+                         lk_error *error);
+  void *user;
+  bool allow_outside;
+} lk_side_files;
+
+struct lk_asset {
+  lk_object object;
+  lk_scene *scene;
+  lk_asset_entry *clips;
+  size_t clip_count, clip_capacity;
+  lk_skin **skins;
+  size_t skin_count, skin_capacity;
+  lk_bytes warnings; // each ends with a zero
+  size_t warning_count;
+  lk_format format;
+  lk_side_files side_files;
+  struct lk_gltf_source *source; // what saving a glTF again needs; an lk_object, or NULL
+  size_t unread_meshes;          // in a file of another format, which saving cannot carry over
+};
+
+// By lk_format, ending with NULL.
+extern const char *const lk_format_names[];
+
+// An asset without a scene, for a reader to fill in; NULL when memory runs out.
+lk_asset *lk_asset_begin(const lk_allocator *allocator);
+// lk_asset_parse, into such an asset.
+lk_status lk_asset_read(lk_asset *asset, const void *bytes, size_t size,
+                        const lk_load_options *options, lk_error *error);
+
+// Adds the clip at the end whatever its name, and retains it.
+lk_status lk_asset_append_clip(lk_asset *asset, lk_clip *clip, int32_t origin, lk_error *error);
+LK_PRINTF(3, 4) lk_status lk_asset_warn(lk_asset *asset, lk_error *error, const char *format, ...);
+// Tells the caller of a save of something that is not written.
+LK_PRINTF(3, 4)
+lk_status lk_save_warn(const lk_save_options *options, lk_error *error, const char *format, ...);
+
+// Puts "`place`: " before the message of a failure, and passes `status` on. A value that the core
+// refuses came from the file, so LK_ERROR_ARGUMENT and LK_ERROR_STATE become LK_ERROR_FILE.
+LK_PRINTF(3, 4) lk_status lk_blame(lk_status status, lk_error *error, const char *place, ...);
+
+#define LK_BAD_FILE(error, ...) LK_FAIL((error), LK_ERROR_FILE, __VA_ARGS__)
+
+#endif
