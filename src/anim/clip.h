@@ -37,12 +37,28 @@ static inline size_t track_stride(const lk_track *track) {
   return channel_width(track->channel) * (track->interpolation == LK_CUBIC ? 3 : 1);
 }
 
+static inline lk_quat quat_load(const float *from) {
+  return (lk_quat){from[0], from[1], from[2], from[3]};
+}
+
+static inline void quat_store(float *to, lk_quat q) {
+  to[0] = q.x;
+  to[1] = q.y;
+  to[2] = q.z;
+  to[3] = q.w;
+}
+
+// By lk_channel, ending with NULL.
+extern const char *const lk_channel_names[];
+
 // As lk_clip_add_track, for a track already known to be valid, with unit rotations. Its `values`
 // come from the clip's allocator, and are the clip's to free even after a failure.
 lk_status lk_clip_adopt_track(lk_clip *clip, const lk_track *track, lk_error *error);
 
 // One track's value, without a scene: three floats, or a unit quaternion.
 void lk_track_evaluate(const lk_track *track, float time, float out[4]);
+// The same, for a time that is not beyond the key after `key`.
+void lk_track_evaluate_from(const lk_track *track, size_t key, float time, float out[4]);
 // Whether its value is the same at all times.
 bool lk_track_is_constant(const lk_track *track);
 
