@@ -6,8 +6,14 @@
 
 // Raises "FILE:LINE: FUNCTION: message", with printf's formats.
 LK_PRINTF(2, 3) _Noreturn void lkb_fail(lua_State *L, const char *format, ...);
+// Raises "FILE:LINE: message", at the innermost line of the user's own Lua.
+_Noreturn void lkb_fail_at_caller(lua_State *L, const char *message);
+// Pushes, and gives, a few words on the value for a message.
+const char *lkb_push_description(lua_State *L, int index);
 // Raises "`what` must be `expected`, got" and the value at `index`.
 _Noreturn void lkb_fail_value(lua_State *L, int index, const char *what, const char *expected);
+// The same, for a value that is not of the type named, such as "node".
+_Noreturn void lkb_fail_type(lua_State *L, int index, const char *what, const char *type);
 // Raises the core's error, or again the very value that a Lua callback raised.
 _Noreturn void lkb_raise(lua_State *L, const lk_error *error);
 
@@ -35,6 +41,8 @@ lk_quat lkb_check_quat(lua_State *L, int index, const char *what);
 // One such value, or loose numbers. Advances `*index` past what was read.
 lk_vec3 lkb_take_vec3(lua_State *L, int *index, const char *what);
 lk_quat lkb_take_quat(lua_State *L, int *index, const char *what);
+
+void lkb_prepare_vectors(lua_State *L);
 
 // These push loose numbers and return how many.
 static inline int lkb_push_vec3(lua_State *L, lk_vec3 v) {

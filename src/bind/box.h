@@ -20,6 +20,8 @@ typedef struct lkb_box {
 
 // The Lua half may add methods to limbik.native.methods[name].
 void lkb_define_type(lua_State *L, const lkb_type *type);
+// Adds to a type that another file defines.
+void lkb_add_methods(lua_State *L, const lkb_type *type, const luaL_Reg *methods);
 
 // Pushes `size` zeroed bytes that start with `type`.
 void *lkb_new_value(lua_State *L, const lkb_type *type, size_t size);

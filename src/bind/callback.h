@@ -16,4 +16,6 @@ lk_status lkb_call_back(lkb_state *state, const void *owner, const char *key,
 // As lua_pcall, with a limit on nesting, which LuaJIT lacks. False leaves the error on the stack.
 bool lkb_protected_call(lua_State *L, int arguments, int results);
 
+void lkb_prepare_callbacks(lua_State *L);
+
 #endif

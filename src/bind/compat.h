@@ -7,9 +7,15 @@
 #include <lualib.h>
 #include <stdbool.h>
 
+// Raises an error in a Lua other than the one that the module was built for.
+void lkb_check_version(lua_State *L);
+
 static inline int lkb_absolute(lua_State *L, int index) {
   return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
 }
+
+// LuaJIT gives FFI values a type number that its headers do not name.
+static inline bool lkb_is_cdata(lua_State *L, int index) { return lua_type(L, index) == 10; }
 
 // lkb_length ignores metamethods. A userdata's attachment is a table; before one is set,
 // lkb_get_attachment pushes something else.

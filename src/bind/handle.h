@@ -21,5 +21,7 @@ static inline const lkb_handle *lkb_to_handle(lua_State *L, int index) {
 lk_node lkb_check_node(lua_State *L, int index, const char *what, lk_scene **scene);
 // Always the same value for the same node; nil for no node.
 void lkb_push_node(lua_State *L, lk_scene *scene, lk_node node);
+// nil for a node without one.
+void lkb_push_name(lua_State *L, const lk_scene *scene, lk_node node);
 
 #endif

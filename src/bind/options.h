@@ -25,5 +25,7 @@ bool lkb_option_node(lua_State *L, int table, const char *key, lk_scene **scene,
 
 // The entry of `choices` that `word` is most likely a misspelling of, or NULL.
 const char *lkb_nearest_word(const char *word, const char *const *choices);
+// Pushes, and gives, the words in quotes with commas between.
+const char *lkb_push_word_list(lua_State *L, const char *const *words);
 
 #endif

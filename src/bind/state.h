@@ -12,25 +12,38 @@ typedef struct lkb_state {
   size_t bytes, allocations;
   size_t unreported_bytes; // not yet told to the collector
   lua_State *caller;       // the coroutine on which callbacks run
+  const struct lkb_call *pending;
   int call_depth;
   struct lkb_grave *graves;
   bool closed;
 } lkb_state;
+
+// Holds the object of a finalized box until the box is unreachable once more. A finalizer can bring
+// a box back to life, and a binding may then be using its object when the box's own finalizer runs.
+typedef struct lkb_grave {
+  void *object;
+  struct lkb_grave *next, **link;
+} lkb_grave;
+
+// Pushes a userdata that releases `object` when it is collected.
+void lkb_push_grave(lua_State *L, void *object);
 
 // The entries of the state's table.
 typedef enum lkb_entry {
   LKB_PUBLIC = 1, // the module
   LKB_PRIVATE,    // limbik.native
   LKB_BOXES,      // object address to box, weakly
-  LKB_METATABLES, // type name to metatable
+  LKB_METATABLES, // type address to metatable
   LKB_MODULES,    // the loaded parts of the Lua half
   LKB_SCRATCH,
   LKB_FAILURE, // the error that a callback raised
-  LKB_ENTRY_END
+  LKB_FIELD_READER,
+  LKB_TRAMPOLINE,
+  LKB_GRAVE_METATABLE
 } lkb_entry;
 
-// False when the module is already open in this state.
-bool lkb_create_state(lua_State *L);
+// Does nothing the second time.
+void lkb_create_state(lua_State *L);
 lkb_state *lkb_get_state(lua_State *L);
 void lkb_push_entry(lua_State *L, lkb_entry entry);
 void lkb_pop_into_entry(lua_State *L, lkb_entry entry);

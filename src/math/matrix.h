@@ -32,6 +32,8 @@ void lk_matrix_compose(const lk_transform *transform, lk_matrix *out);
 lk_transform lk_matrix_decompose(const lk_matrix *m);
 // `out` may be either input.
 void lk_matrix_multiply(const lk_matrix *a, const lk_matrix *b, lk_matrix *out);
+// 1 when the axes are at right angles, falling to 0 as they flatten into a plane.
+float lk_matrix_squareness(const lk_matrix *m);
 // These work in doubles, and give false where a zero scale leaves no answer.
 bool lk_matrix_invert(const lk_matrix *m, lk_matrix *out);
 bool lk_matrix_inverse_point(const lk_matrix *m, lk_vec3 point, lk_vec3 *out);

@@ -74,6 +74,13 @@ static inline const char *scene_label(const lk_scene *scene, int32_t slot) {
 
 // Call before changing `scene->skeleton`: makes it this scene's own, and advances `revision`.
 lk_status lk_scene_edit(lk_scene *scene, lk_error *error);
+// Makes room for one more node in a scene that is being edited.
+lk_status lk_scene_reserve_node(lk_scene *scene, lk_error *error);
+
+// Refuses what is not finite, and a zero rotation. Normalises the rotation.
+lk_status lk_check_transform(lk_transform *transform, lk_error *error);
+lk_status lk_check_rotation(lk_quat *rotation, const char *what, lk_error *error);
+lk_status lk_check_vector(lk_vec3 vector, const char *what, lk_error *error);
 
 // After writing to `scene->local`, mark the topmost node written, or all of them.
 void lk_scene_mark_stale(lk_scene *scene, int32_t slot);
@@ -110,5 +117,8 @@ lk_quat lk_scene_world_rotation(lk_scene *scene, int32_t slot);
 lk_vec3 lk_scene_world_signs(lk_scene *scene, int32_t slot);
 // The local rotation that gives a child of `parent` this world rotation.
 lk_quat lk_scene_local_rotation(lk_scene *scene, int32_t parent, lk_quat world_rotation);
+// From the world into the space of `slot`, which may be LK_NO_SLOT. An error names the zero scale.
+lk_status lk_scene_to_local(lk_scene *scene, int32_t slot, lk_vector_kind kind, lk_vec3 value,
+                            lk_vec3 *out, lk_error *error);
 
 #endif

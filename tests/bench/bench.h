@@ -1,5 +1,5 @@
 // The benchmark's harness. Each suites/NAME.c defines bench_suite_NAME, which the build finds.
-// Each suites/NAME.lua returns a function that takes `compare`, the Lua form of bench_compare.
+// Each suites/NAME.lua returns a function of the Lua forms of bench_compare and bench_figure.
 #ifndef BENCH_H
 #define BENCH_H
 
@@ -30,5 +30,8 @@ void bench_figure(const char *title, double value, const char *unit, const char 
 float bench_random(float low, float high);
 // Keeps the compiler from dropping the work behind `result`.
 void bench_keep(const void *result);
+
+// The Lua module "floor": a bare object to time our getters and setters against.
+int bench_open_floor(struct lua_State *L);
 
 #endif

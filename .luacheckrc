@@ -1,0 +1,11 @@
+-- What every supported Lua has, and the few names that code picks between at run time.
+std = "min"
+read_globals = { "unpack", "loadstring", "setfenv", "table.unpack", "math.atan2", "package.searchpath" }
+max_line_length = 120
+exclude_files = { "build*" }
+
+-- Definitions declare functions with empty bodies.
+files["types"] = { unused = false }
+files["lua/types"] = { unused = false }
+files["scripts/love"] = { std = "+love" }
+files["tests"] = { read_globals = { "newproxy" } }

@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS src/limbik/base.h version_line REGEX "#define LK_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(limbik VERSION ${version} LANGUAGES C DESCRIPTION "A Lua-scriptable inverse-kinematics runtime")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+set(LIMBIK_LUA "5.4" CACHE STRING "The Lua to build for: 5.4, 5.3, 5.1, luajit, or none")
+set_property(CACHE LIMBIK_LUA PROPERTY STRINGS 5.4 5.3 5.1 luajit none)
+set(LIMBIK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+option(LIMBIK_SIMD "Use vector instructions" ON)
+option(LIMBIK_COMMAND "Build the limbik command" ${is_top_level})
+option(LIMBIK_TESTS "Build the tests and the benchmark" ${is_top_level})
+
+include(cmake/compiler.cmake)
+include(cmake/core.cmake)
+if(NOT LIMBIK_LUA STREQUAL "none")
+  include(cmake/lua.cmake)
+endif()
+if(LIMBIK_TESTS)
+  enable_testing()
+  include(cmake/tests.cmake)
+endif()
+
+file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()

@@ -1,0 +1,62 @@
+# The C library. Parts add to it with target_sources(limbik_core ...), and give it libraries with
+# target_link_libraries(limbik_dependencies INTERFACE ...).
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
+if(NOT CGLM_INCLUDE_DIR)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(CGLM REQUIRED cglm)
+  set(CGLM_INCLUDE_DIR ${CGLM_INCLUDEDIR} CACHE PATH "The folder that holds cglm/" FORCE)
+endif()
+
+# What our own sources compile with. cglm is used as headers alone.
+add_library(limbik_internal INTERFACE)
+target_include_directories(limbik_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(limbik_internal SYSTEM INTERFACE ${CGLM_INCLUDE_DIR})
+
+add_library(limbik_dependencies INTERFACE)
+if(UNIX)
+  target_link_libraries(limbik_dependencies INTERFACE m)
+endif()
+
+set(core_sources "")
+foreach(layer base platform math scene solve anim legs rig format)
+  file(GLOB layer_sources CONFIGURE_DEPENDS src/${layer}/*.c)
+  list(APPEND core_sources ${layer_sources})
+endforeach()
+set(kernel_sources ${core_sources})
+list(FILTER kernel_sources INCLUDE REGEX "_wide\\.c$")
+
+# The one-lane builds of the kernels are part of this.
+add_library(limbik_core OBJECT ${core_sources})
+target_link_libraries(limbik_core PRIVATE limbik_internal limbik_dependencies)
+target_compile_definitions(limbik_core PRIVATE LK_BUILDING_SHARED)
+set(core_objects $<TARGET_OBJECTS:limbik_core>)
+
+macro(limbik_add_kernels isa lanes)
+  add_library(limbik_kernels_${lanes} OBJECT ${kernel_sources})
+  target_link_libraries(limbik_kernels_${lanes} PRIVATE limbik_internal)
+  target_compile_definitions(limbik_kernels_${lanes} PRIVATE LK_LANES=${lanes})
+  target_compile_options(limbik_kernels_${lanes} PRIVATE ${ARGN})
+  target_compile_definitions(limbik_internal INTERFACE LK_HAVE_${isa})
+  list(APPEND core_objects $<TARGET_OBJECTS:limbik_kernels_${lanes}>)
+endmacro()
+
+if(LIMBIK_SIMD AND is_gnu_like)
+  include(CheckSymbolExists)
+  check_symbol_exists(__x86_64__ "" LIMBIK_IS_X86_64)
+  check_symbol_exists(__aarch64__ "" LIMBIK_IS_ARM64)
+  if(LIMBIK_IS_X86_64 OR LIMBIK_IS_ARM64)
+    limbik_add_kernels(SIMD4 4)
+  endif()
+  if(LIMBIK_IS_X86_64)
+    limbik_add_kernels(AVX2 8 -mavx2)
+  endif()
+endif()
+
+foreach(kind STATIC SHARED)
+  string(TOLOWER limbik_${kind} library)
+  add_library(${library} ${kind} ${core_objects})
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_link_libraries(${library} PRIVATE limbik_dependencies)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME limbik)
+endforeach()
+set_target_properties(limbik_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,119 @@
+-- Checks the arguments of the Lua half's functions. Errors point at the user's own line.
+local native = require("limbik.native")
+
+local options = {}
+
+-- The type's name, such as "node" or "clip" for a value of ours.
+---@param value any
+---@return string
+function options.type_of(value)
+  local name = type(value) == "userdata" and getmetatable(value)
+  return type(name) == "string" and name:match("^limbik%.(.*)") or type(value)
+end
+
+-- Raises "FILE:LINE: caller: message".
+---@param caller string the public function's name
+---@param format string
+---@param ... any
+function options.fail(caller, format, ...)
+  native.fail((caller .. ": " .. format:format(...)):gsub("%z", "?"))
+end
+
+---@type table<string, { wanted: string, holds: fun(value: any): boolean }>
+local kinds = {}
+
+---@param name string
+---@param wanted string
+---@param holds fun(value: number): boolean
+local function number_kind(name, wanted, holds)
+  kinds[name] = {
+    wanted = wanted,
+    holds = function(value)
+      return type(value) == "number" and value > -math.huge and value < math.huge and holds(value)
+    end,
+  }
+end
+
+number_kind("number", "a finite number", function()
+  return true
+end)
+number_kind("positive", "a finite number above 0", function(value)
+  return value > 0
+end)
+number_kind("nonnegative", "a finite number, 0 or more", function(value)
+  return value >= 0
+end)
+number_kind("fraction", "a number from 0 to 1", function(value)
+  return value >= 0 and value <= 1
+end)
+number_kind("count", "a whole number, 1 or more", function(value)
+  return value >= 1 and value % 1 == 0
+end)
+
+---@param word any
+---@param words string[]
+---@return string
+local function suggestion(word, words)
+  local nearest = type(word) == "string" and not word:find("%z") and native.nearest_word(word, words)
+  return nearest and ("; did you mean '%s'?"):format(nearest) or ""
+end
+
+-- A list of the strings allowed, or kinds with "|" between: a type's name (see `type_of`), "any", "vector" (alone),
+-- "number", "positive", "nonnegative", "fraction" or "count".
+---@alias limbik.Kind string|string[]
+
+-- Gives `value` back, a vector as a list of three numbers, or raises an error.
+---@param caller string
+---@param name string
+---@param value any
+---@param kind limbik.Kind
+---@return any
+function options.argument(caller, name, value, kind)
+  if kind == "vector" then
+    return { native.vector(value, caller .. ": " .. name) }
+  end
+  local wanted, hint = {}, ""
+  if type(kind) == "table" then
+    for i, choice in ipairs(kind) do
+      if value == choice then
+        return value
+      end
+      wanted[i] = "'" .. choice .. "'"
+    end
+    hint = suggestion(value, kind)
+  else
+    for part in kind:gmatch("[^|]+") do
+      local known = kinds[part]
+      if part == "any" or known and known.holds(value) or not known and options.type_of(value) == part then
+        return value
+      end
+      wanted[#wanted + 1] = known and known.wanted or (part:find("^[aeiou]") and "an " or "a ") .. part
+    end
+  end
+  options.fail(caller, "%s must be %s, got %s%s", name, table.concat(wanted, " or "), native.describe(value), hint)
+end
+
+-- A checked copy of a table of options, which may be nil. Every option may be left out.
+---@param caller string
+---@param given any
+---@param allowed table<string, limbik.Kind>
+---@return table<string, any>
+function options.check(caller, given, allowed)
+  local checked = {}
+  for key, value in next, given == nil and {} or options.argument(caller, "options", given, "table") do
+    if allowed[key] == nil then
+      local keys = {}
+      for name in pairs(allowed) do
+        keys[#keys + 1] = name
+      end
+      table.sort(keys)
+      local hint = suggestion(key, keys)
+      hint = hint ~= "" and hint or "; the options are '" .. table.concat(keys, "', '") .. "'"
+      options.fail(caller, "unknown option '%s'%s", tostring(key), hint)
+    end
+    checked[key] = options.argument(caller, key, value, allowed[key])
+  end
+  return checked
+end
+
+return options

@@ -1,0 +1,45 @@
+// The C half's argument checks, for the Lua half, so that both fail in the same words.
+#include "bind/bind.h"
+
+enum { MOST_WORDS = 64 };
+
+// Leaves the strings on the stack.
+static void check_words(lua_State *L, int index, const char *words[MOST_WORDS + 1]) {
+  int count = lkb_check_list(L, index, "words");
+  if (count > MOST_WORDS) {
+    lkb_fail(L, "at most %d words can be chosen from", MOST_WORDS);
+  }
+  luaL_checkstack(L, count + LUA_MINSTACK, "reading words");
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(L, index, i + 1);
+    words[i] = lkb_check_string(L, -1, "a word");
+  }
+  words[count] = NULL;
+}
+
+static int nearest_word(lua_State *L) {
+  const char *word = lkb_check_string(L, 1, "word"), *words[MOST_WORDS + 1];
+  check_words(L, 2, words);
+  lua_pushstring(L, lkb_nearest_word(word, words));
+  return 1;
+}
+
+static int fail(lua_State *L) { lkb_fail_at_caller(L, lkb_check_string(L, 1, "message")); }
+
+static int describe(lua_State *L) {
+  lkb_push_description(L, 1);
+  return 1;
+}
+
+static int vector(lua_State *L) {
+  return lkb_push_vec3(L, lkb_check_vec3(L, 1, lkb_check_string(L, 2, "what")));
+}
+
+void lkb_open_checks(lua_State *L) {
+  static const luaL_Reg functions[] = {{"nearest_word", nearest_word},
+                                       {"fail", fail},
+                                       {"describe", describe},
+                                       {"vector", vector},
+                                       {NULL, NULL}};
+  lkb_export_private(L, functions);
+}

@@ -1,0 +1,164 @@
+#include "scene/scene.h"
+#include "bind/bind.h"
+
+enum { TRANSFORM_FLOATS = sizeof(lk_transform) / sizeof(float) };
+
+static const lkb_type pose_type = {.name = "pose"};
+
+static lk_scene *check_self(lua_State *L) {
+  return lkb_check_object(L, 1, &lkb_scene_type, "self");
+}
+
+static int new_scene(lua_State *L) {
+  lk_scene *scene = NULL;
+  lk_error error;
+  lkb_new_box(L, &lkb_scene_type);
+  lkb_check(L, lk_scene_create(lkb_allocator(L), &scene, &error), &error);
+  lkb_adopt(L, scene);
+  return 1;
+}
+
+static int clone(lua_State *L) {
+  lk_scene *scene = check_self(L), *copy = NULL;
+  lk_error error;
+  lkb_new_box(L, &lkb_scene_type);
+  lkb_check(L, lk_scene_clone(scene, &copy, &error), &error);
+  lkb_adopt(L, copy);
+  return 1;
+}
+
+static int new_node(lua_State *L) {
+  static const char *const keys[] = {"name", "parent", "position", "rotation", "scale", NULL};
+  lk_scene *scene = check_self(L);
+  lk_node_options options = lk_node_defaults();
+  if (!lua_isnoneornil(L, 2)) {
+    lkb_check_options(L, 2, keys);
+    lkb_option_node(L, 2, "parent", &scene, &options.parent);
+    lkb_option_vec3(L, 2, "position", &options.transform.position);
+    lkb_option_quat(L, 2, "rotation", &options.transform.rotation);
+    lkb_option_vec3(L, 2, "scale", &options.transform.scale);
+    options.name = lkb_push_option(L, 2, "name") ? lkb_check_string(L, -1, "name") : NULL;
+  }
+  lk_node node;
+  lk_error error;
+  lkb_check(L, lk_node_create(scene, &options, &node, &error), &error);
+  lkb_push_node(L, scene, node);
+  lkb_report_memory(L);
+  return 1;
+}
+
+static int find(lua_State *L) {
+  lk_scene *scene = check_self(L);
+  lkb_push_node(L, scene, lk_scene_find(scene, lkb_check_string(L, 2, "name")));
+  return 1;
+}
+
+static int nodes(lua_State *L) {
+  lk_scene *scene = check_self(L);
+  int count = (int)lk_scene_node_count(scene);
+  lua_createtable(L, count, 0);
+  lk_node node = {0, 0};
+  for (int i = 1; i <= count && !node_is_none(node = lk_scene_next(scene, node)); i++) {
+    lkb_push_node(L, scene, node);
+    lua_rawseti(L, -2, i);
+  }
+  return 1;
+}
+
+static int save_pose(lua_State *L) {
+  const lk_scene *scene = check_self(L);
+  lk_pose *pose = lua_isnoneornil(L, 2) ? NULL : lkb_check_object(L, 2, &pose_type, "pose");
+  lk_error error;
+  if (pose) {
+    lkb_check(L, lk_scene_save_pose(scene, &pose, &error), &error);
+    lua_settop(L, 2);
+    return 1;
+  }
+  lkb_new_box(L, &pose_type);
+  lkb_check(L, lk_scene_save_pose(scene, &pose, &error), &error);
+  lkb_adopt(L, pose);
+  return 1;
+}
+
+static int restore_pose(lua_State *L) {
+  lk_scene *scene = check_self(L);
+  const lk_pose *pose = lkb_check_object(L, 2, &pose_type, "pose");
+  lk_error error;
+  lkb_check(L, lk_scene_restore_pose(scene, pose, &error), &error);
+  return 0;
+}
+
+static int mark_rest(lua_State *L) {
+  lk_error error;
+  lkb_check(L, lk_scene_mark_rest(check_self(L), &error), &error);
+  return 0;
+}
+
+static int reset(lua_State *L) {
+  lk_scene_reset(check_self(L));
+  return 0;
+}
+
+static int transforms(lua_State *L) {
+  const lk_scene *scene = check_self(L);
+  size_t count = lk_scene_node_count(scene);
+  lkb_floats out = lkb_begin_output(L, 2, "out", count * TRANSFORM_FLOATS);
+  lk_error error;
+  lkb_check(L, lk_scene_get_transforms(scene, (lk_transform *)out.data, count, &error), &error);
+  lkb_end_output(L, &out);
+  return 1;
+}
+
+static int set_transforms(lua_State *L) {
+  lk_scene *scene = check_self(L);
+  size_t count = lk_scene_node_count(scene);
+  const float *values = lkb_check_floats(L, 2, "values", count * TRANSFORM_FLOATS);
+  lk_error error;
+  lkb_check(L, lk_scene_set_transforms(scene, (const lk_transform *)values, count, &error), &error);
+  return 0;
+}
+
+static int world_matrices(lua_State *L) {
+  lk_scene *scene = check_self(L);
+  size_t count = lk_scene_node_count(scene);
+  lkb_floats out = lkb_begin_output(L, 2, "out", count * 16);
+  lk_error error;
+  lkb_check(L, lk_scene_world_matrices(scene, out.data, count, &error), &error);
+  lkb_end_output(L, &out);
+  return 1;
+}
+
+// For comparing the builds of the kernels. Gives false for one that this processor cannot run.
+static int set_instruction_set(lua_State *L) {
+  static const char *const names[] = {"scalar", "simd4", "avx2", NULL};
+  lk_scene *scene = lkb_check_object(L, 1, &lkb_scene_type, "scene");
+  lk_isa isa = (lk_isa)lkb_check_choice(L, 2, "name", names);
+  scene->isa = isa <= lk_best_isa() ? isa : scene->isa;
+  lua_pushboolean(L, scene->isa == isa);
+  return 1;
+}
+
+static const luaL_Reg methods[] = {
+    {"node", new_node},
+    {"find", find},
+    {"nodes", nodes},
+    {"clone", clone},
+    {"save_pose", save_pose},
+    {"restore_pose", restore_pose},
+    {"mark_rest", mark_rest},
+    {"reset", reset},
+    {"transforms", transforms},
+    {"set_transforms", set_transforms},
+    {"world_matrices", world_matrices},
+    {NULL, NULL},
+};
+
+const lkb_type lkb_scene_type = {.name = "scene", .methods = methods};
+
+void lkb_open_scene(lua_State *L) {
+  lkb_define_type(L, &lkb_scene_type);
+  lkb_define_type(L, &pose_type);
+  lkb_export(L, (const luaL_Reg[]){{"scene", new_scene}, {NULL, NULL}});
+  lkb_export_private(
+      L, (const luaL_Reg[]){{"set_instruction_set", set_instruction_set}, {NULL, NULL}});
+}

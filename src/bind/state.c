@@ -1,0 +1,149 @@
+#include "bind/state.h"
+
+// Registry keys, by their addresses.
+static const char state_key = 0, entries_key = 0;
+
+enum { REPORT_BYTES = 64 * 1024, MOST_REPORTED_KB = 1 << 20 };
+
+static void push_registered(lua_State *L, const char *key) {
+  lua_pushlightuserdata(L, (void *)key);
+  lua_rawget(L, LUA_REGISTRYINDEX);
+}
+
+static void pop_into_registry(lua_State *L, const char *key) {
+  lua_pushlightuserdata(L, (void *)key);
+  lua_insert(L, -2);
+  lua_rawset(L, LUA_REGISTRYINDEX);
+}
+
+lkb_state *lkb_get_state(lua_State *L) {
+  push_registered(L, &state_key);
+  lkb_state *state = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return state;
+}
+
+void lkb_push_entry(lua_State *L, lkb_entry entry) {
+  push_registered(L, &entries_key);
+  lua_rawgeti(L, -1, entry);
+  lua_remove(L, -2);
+}
+
+void lkb_pop_into_entry(lua_State *L, lkb_entry entry) {
+  push_registered(L, &entries_key);
+  lua_insert(L, -2);
+  lua_rawseti(L, -2, entry);
+  lua_pop(L, 1);
+}
+
+static void *counted_reallocate(void *user, void *block, size_t old_size, size_t new_size) {
+  lkb_state *state = user;
+  void *result = state->lua_allocate(state->lua_user, block, old_size, new_size);
+  if (result || new_size == 0) {
+    state->bytes += new_size - old_size;
+    state->allocations += new_size > 0;
+    // What is freed at once, such as a loader's scratch, need not be reported.
+    size_t unreported = state->unreported_bytes + new_size;
+    state->unreported_bytes = unreported > old_size ? unreported - old_size : 0;
+  }
+  return result;
+}
+
+void lkb_report_memory(lua_State *L) {
+  lkb_state *state = lkb_get_state(L);
+  if (state->unreported_bytes >= REPORT_BYTES && lkb_collector_runs(L)) {
+    size_t kilobytes = state->unreported_bytes / 1024;
+    state->unreported_bytes = 0;
+    lua_gc(L, LUA_GCSTEP, kilobytes < MOST_REPORTED_KB ? (int)kilobytes : MOST_REPORTED_KB);
+  }
+}
+
+static void empty_grave(lkb_grave *grave) {
+  if (grave->object) {
+    *grave->link = grave->next;
+    if (grave->next) {
+      grave->next->link = grave->link;
+    }
+    lk_release(grave->object);
+    grave->object = NULL;
+  }
+}
+
+static int collect_grave(lua_State *L) {
+  empty_grave(lua_touserdata(L, 1));
+  return 0;
+}
+
+void lkb_push_grave(lua_State *L, void *object) {
+  lkb_state *state = lkb_get_state(L);
+  lkb_grave *grave = lkb_new_userdata(L, sizeof *grave);
+  *grave = (lkb_grave){object, state->graves, &state->graves};
+  if (grave->next) {
+    grave->next->link = &grave->next;
+  }
+  state->graves = grave;
+  lkb_push_entry(L, LKB_GRAVE_METATABLE);
+  lua_setmetatable(L, -2);
+}
+
+// Older than every box, so finalized after them. Graves dug while Lua closes get no finalizer.
+static int close_state(lua_State *L) {
+  lkb_state *state = lua_touserdata(L, 1);
+  state->closed = true;
+  while (state->graves) {
+    empty_grave(state->graves);
+  }
+  return 0;
+}
+
+static void push_finalizing_metatable(lua_State *L, lua_CFunction finalizer) {
+  lua_newtable(L);
+  lua_pushcfunction(L, finalizer);
+  lua_setfield(L, -2, "__gc");
+}
+
+void lkb_create_state(lua_State *L) {
+  if (lkb_get_state(L)) {
+    return;
+  }
+  lua_createtable(L, LKB_GRAVE_METATABLE, 0);
+  pop_into_registry(L, &entries_key);
+  for (lkb_entry entry = LKB_PUBLIC; entry <= LKB_MODULES; entry++) {
+    lua_newtable(L);
+    lkb_pop_into_entry(L, entry);
+  }
+  lkb_push_entry(L, LKB_BOXES);
+  lua_newtable(L);
+  lua_pushliteral(L, "v");
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lua_pop(L, 1);
+  push_finalizing_metatable(L, collect_grave);
+  lkb_pop_into_entry(L, LKB_GRAVE_METATABLE);
+
+  lkb_state *state = lkb_new_userdata(L, sizeof *state);
+  *state = (lkb_state){.allocator = {counted_reallocate, state}};
+  state->lua_allocate = lua_getallocf(L, &state->lua_user);
+  push_finalizing_metatable(L, close_state);
+  lua_setmetatable(L, -2);
+  pop_into_registry(L, &state_key);
+}
+
+void lkb_set_functions(lua_State *L, const luaL_Reg *functions) {
+  for (; functions && functions->name; functions++) {
+    lua_pushcfunction(L, functions->func);
+    lua_setfield(L, -2, functions->name);
+  }
+}
+
+void lkb_export(lua_State *L, const luaL_Reg *functions) {
+  lkb_push_entry(L, LKB_PUBLIC);
+  lkb_set_functions(L, functions);
+  lua_pop(L, 1);
+}
+
+void lkb_export_private(lua_State *L, const luaL_Reg *functions) {
+  lkb_push_entry(L, LKB_PRIVATE);
+  lkb_set_functions(L, functions);
+  lua_pop(L, 1);
+}

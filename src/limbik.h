@@ -1,0 +1,18 @@
+// limbik's C API. docs/embedding.md is its guide.
+#ifndef LIMBIK_H
+#define LIMBIK_H
+
+#include "limbik/aim.h"
+#include "limbik/asset.h"
+#include "limbik/base.h"
+#include "limbik/chain.h"
+#include "limbik/clip.h"
+#include "limbik/curve.h"
+#include "limbik/ground.h"
+#include "limbik/limit.h"
+#include "limbik/player.h"
+#include "limbik/scene.h"
+#include "limbik/skin.h"
+#include "limbik/twist.h"
+
+#endif

@@ -1,0 +1,15 @@
+#include "math/isa.h"
+
+lk_isa lk_best_isa(void) {
+#ifdef LK_HAVE_AVX2
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2")) {
+    return LK_ISA_AVX2;
+  }
+#endif
+#ifdef LK_HAVE_SIMD4
+  return LK_ISA_SIMD4;
+#else
+  return LK_ISA_SCALAR;
+#endif
+}

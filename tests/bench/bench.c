@@ -1,0 +1,81 @@
+// Timing and the table.
+#include "bench.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { LEAST_PASSES = 5, MOST_PASSES = 60 };
+#define SECONDS_A_ROW 0.8
+
+static double now(void) {
+  struct timespec time;
+  (void)timespec_get(&time, TIME_UTC);
+  return (double)(time.tv_sec % 1000000) + 1e-9 * (double)time.tv_nsec;
+}
+
+typedef struct result {
+  double nanoseconds, share;
+} result;
+
+static void run_pass(const bench_side *side, result *best) {
+  if (side->run) {
+    double start = now();
+    best->share = side->run(side->data);
+    best->nanoseconds = fmin(best->nanoseconds, 1e9 * (now() - start) / side->operations);
+  }
+}
+
+static void print_result(result found) {
+  printf(found.nanoseconds < 100 ? " %.1f" : " %.0f", found.nanoseconds);
+  if (found.share >= 0) {
+    printf(" (%.1f%%)", 100 * found.share);
+  }
+  printf(" |");
+}
+
+void bench_compare(const bench_row *row) {
+  // One pass each suits a run under a profiler.
+  int most_passes = getenv("BENCH_ONCE") ? 1 : MOST_PASSES;
+  result ours = {INFINITY, -1}, other = ours;
+  double start = now();
+  for (int pass = 0; pass < most_passes && (pass < LEAST_PASSES || now() - start < SECONDS_A_ROW);
+       pass++) {
+    run_pass(&row->ours, &ours);
+    run_pass(&row->other, &other);
+  }
+  printf("| %s |", row->title);
+  print_result(ours);
+  if (row->other.run) {
+    double ratio = other.nanoseconds / ours.nanoseconds;
+    printf(" %s |", row->other.name);
+    print_result(other);
+    printf(ratio < 10 ? " %.2f |" : " %.1f |", ratio);
+    if (row->wanted > 0) {
+      printf(" %.3g%s", row->wanted, ratio < row->wanted ? ", short" : "");
+    }
+  } else {
+    printf(" | | |");
+  }
+  printf(" | %s |\n", row->includes ? row->includes : "");
+  (void)fflush(stdout);
+}
+
+void bench_figure(const char *title, double value, const char *unit, const char *wanted) {
+  printf("| %s | %.*f %s | | | | %s | |\n", title, value < 100 ? 2 : 0, value, unit,
+         wanted ? wanted : "");
+}
+
+float bench_random(float low, float high) {
+  static uint64_t state = 1;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return low + (high - low) * (float)(state >> 40) / (float)(1 << 24);
+}
+
+void bench_keep(const void *result_of_work) {
+  static const void *volatile kept;
+  kept = result_of_work;
+  (void)kept;
+}
