@@ -13,6 +13,7 @@ typedef struct lkb_state {
   size_t unreported_bytes; // not yet told to the collector
   lua_State *caller;       // the coroutine on which callbacks run
   const struct lkb_call *pending;
+  double exact_dt; // as the script gave it, for its own steps
   int call_depth;
   struct lkb_grave *graves;
   bool closed;

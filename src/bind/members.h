@@ -1,0 +1,22 @@
+// Rigs and crowds keep a Lua list of what they run, in step with the core's own.
+#ifndef LK_BIND_MEMBERS_H
+#define LK_BIND_MEMBERS_H
+
+#include "bind/box.h"
+
+extern const lkb_type lkb_rig_type, lkb_crowd_type;
+
+// Pushes the list that the box at `index` keeps, making it if need be.
+void lkb_push_members(lua_State *L, int index);
+// Appends the value at `value` to the list of the box at `box`, then calls `add`, and takes the
+// value out again if that fails. `place` starts the message.
+void lkb_add_member(lua_State *L, int box, int value, const char *place,
+                    lk_status (*add)(lua_State *L, void *owner, int value, lk_error *error));
+// The methods that give a copy of the list, and that remove the value at 2; for the box at 1.
+int lkb_list_members(lua_State *L);
+int lkb_remove_member(lua_State *L, lk_status (*remove)(void *owner, size_t index, lk_error *));
+
+// Reads `dt` for an update that may call Lua steps.
+float lkb_begin_update(lua_State *L, int index);
+
+#endif

@@ -1,0 +1,186 @@
+// A callback may read or change anything, so a member that has one runs alone, in its turn. The
+// members between two such are scheduled together.
+#include "platform/pool.h"
+#include "rig/schedule.h"
+
+#include <string.h>
+
+typedef struct segment {
+  size_t first, count;
+  bool calls_back, is_scheduled;
+  lk_schedule schedule;
+} segment;
+
+struct lk_crowd {
+  lk_object object;
+  lk_member *members;
+  size_t count, capacity;
+  segment *segments;
+  size_t segment_count, segment_capacity;
+  bool is_segmented, is_updating;
+  lk_jobs jobs;
+  lk_pool *pool;
+};
+
+static void drop_segments(lk_crowd *crowd) {
+  for (; crowd->segment_count > 0; crowd->segment_count--) {
+    lk_schedule_free(&crowd->segments[crowd->segment_count - 1].schedule, lk_allocator_of(crowd));
+  }
+}
+
+static void destroy_crowd(void *object) {
+  lk_crowd *crowd = object;
+  lk_release(crowd->pool);
+  drop_segments(crowd);
+  for (size_t i = 0; i < crowd->count; i++) {
+    lk_release(crowd->members[i].step);
+  }
+  lk_free(lk_allocator_of(crowd), crowd->segments);
+  lk_free(lk_allocator_of(crowd), crowd->members);
+}
+
+static const lk_class crowd_class = {"crowd", destroy_crowd, NULL};
+
+lk_crowd_options lk_crowd_defaults(void) { return (lk_crowd_options){.threads = 1}; }
+
+lk_status lk_crowd_create(const lk_allocator *allocator, const lk_crowd_options *options,
+                          lk_crowd **out, lk_error *error) {
+  lk_crowd_options wanted = options ? *options : lk_crowd_defaults();
+  if (wanted.threads < 0 || wanted.threads > LK_MOST_THREADS) {
+    return LK_FAIL(error, LK_ERROR_ARGUMENT, "threads must be from 0 to %d, got %d",
+                   LK_MOST_THREADS, wanted.threads);
+  }
+  lk_crowd *crowd = lk_object_create(allocator, &crowd_class, sizeof *crowd);
+  if (!crowd) {
+    return LK_OUT_OF_MEMORY(error);
+  }
+  crowd->jobs = wanted.jobs;
+  int threads = wanted.threads > 0 ? wanted.threads : lk_processor_count();
+  if (!wanted.jobs.run && threads > 1) {
+    lk_status status = lk_pool_create(allocator, threads - 1, &crowd->pool, error);
+    if (status != LK_OK) {
+      lk_release(crowd);
+      return status;
+    }
+    crowd->jobs = (lk_jobs){lk_pool_run, crowd->pool};
+  }
+  *out = crowd;
+  return LK_OK;
+}
+
+static lk_status check_idle(const lk_crowd *crowd, lk_error *error) {
+  if (crowd->is_updating) {
+    return LK_FAIL(error, LK_ERROR_STATE, "the crowd is in the middle of an update");
+  }
+  return LK_OK;
+}
+
+lk_status lk_crowd_add(lk_crowd *crowd, void *member, lk_error *error) {
+  LK_TRY(check_idle(crowd, error));
+  LK_TRY(lk_check_step(member, "a member", error));
+  lk_member *members = lk_reserve(lk_allocator_of(crowd), crowd->members, &crowd->capacity,
+                                  crowd->count + 1, sizeof *members);
+  if (!members) {
+    return LK_OUT_OF_MEMORY(error);
+  }
+  lk_step *step = member;
+  crowd->members = members;
+  members[crowd->count++] = (lk_member){.step = step, .scene = step->scene};
+  lk_retain(step);
+  crowd->is_segmented = false;
+  return LK_OK;
+}
+
+lk_status lk_crowd_remove(lk_crowd *crowd, size_t index, lk_error *error) {
+  LK_TRY(check_idle(crowd, error));
+  if (index >= crowd->count) {
+    return LK_FAIL(error, LK_ERROR_ARGUMENT, "index must be below the crowd's %lu members, got %lu",
+                   (unsigned long)crowd->count, (unsigned long)index);
+  }
+  lk_release(crowd->members[index].step);
+  crowd->count--;
+  memmove(&crowd->members[index], &crowd->members[index + 1],
+          (crowd->count - index) * sizeof *crowd->members);
+  crowd->is_segmented = false;
+  return LK_OK;
+}
+
+static lk_status split_into_segments(lk_crowd *crowd, lk_error *error) {
+  drop_segments(crowd);
+  for (size_t i = 0; i < crowd->count; i++) {
+    bool calls_back = step_calls_back(crowd->members[i].step);
+    if (i == 0 || crowd->segments[crowd->segment_count - 1].calls_back != calls_back) {
+      segment *segments =
+          lk_reserve(lk_allocator_of(crowd), crowd->segments, &crowd->segment_capacity,
+                     crowd->segment_count + 1, sizeof *segments);
+      if (!segments) {
+        return LK_OUT_OF_MEMORY(error);
+      }
+      crowd->segments = segments;
+      segments[crowd->segment_count++] = (segment){.first = i, .calls_back = calls_back};
+    }
+    crowd->segments[crowd->segment_count - 1].count++;
+  }
+  crowd->is_segmented = true;
+  return LK_OK;
+}
+
+// Runs just before the segment does, since a callback before it may have rewired its members.
+static lk_status refresh_schedule(lk_crowd *crowd, segment *part, lk_error *error) {
+  lk_member *members = crowd->members + part->first;
+  for (size_t i = 0; i < part->count; i++) {
+    uint32_t stamp = scene_stamp(members[i].scene);
+    if (stamp != members[i].stamp || members[i].has_failed) {
+      part->is_scheduled &= stamp == members[i].stamp;
+      members[i].stamp = stamp;
+      members[i].has_failed = false;
+    }
+  }
+  if (part->is_scheduled) {
+    return LK_OK;
+  }
+  for (size_t i = 0; i < part->count; i++) {
+    if (step_calls_back(members[i].step)) {
+      part->calls_back = true;
+      crowd->is_segmented = false;
+      return LK_OK;
+    }
+  }
+  LK_TRY(lk_schedule_build(&part->schedule, lk_allocator_of(crowd), members, part->count, error));
+  part->is_scheduled = true;
+  return LK_OK;
+}
+
+static lk_status run_segment(lk_crowd *crowd, segment *part, float dt, lk_error *error) {
+  lk_member *members = crowd->members + part->first;
+  if (!part->calls_back) {
+    LK_TRY(refresh_schedule(crowd, part, error));
+  }
+  if (!part->calls_back) {
+    size_t failed = 0;
+    lk_status status = lk_schedule_run(&part->schedule, members, &crowd->jobs, dt, &failed, error);
+    return lk_name_failure(status, "member", part->first + failed, error);
+  }
+  for (size_t i = 0; i < part->count; i++) {
+    lk_step *step = members[i].step;
+    lk_status status = step_class(step)->update(step, dt, error);
+    LK_TRY(lk_name_failure(status, "member", part->first + i, error));
+    crowd->is_segmented &= step_calls_back(step);
+  }
+  return LK_OK;
+}
+
+lk_status lk_crowd_update(lk_crowd *crowd, float dt, lk_error *error) {
+  LK_TRY(check_idle(crowd, error));
+  LK_TRY(lk_check_dt(dt, error));
+  if (!crowd->is_segmented) {
+    LK_TRY(split_into_segments(crowd, error));
+  }
+  lk_status status = LK_OK;
+  crowd->is_updating = true;
+  for (size_t i = 0; i < crowd->segment_count && status == LK_OK; i++) {
+    status = run_segment(crowd, &crowd->segments[i], dt, error);
+  }
+  crowd->is_updating = false;
+  return status;
+}

@@ -1,0 +1,62 @@
+// An order for the steps of many members that gives the results of running them in turn, yet puts
+// like steps side by side for the lanes, and unrelated scenes in separate jobs for the threads.
+#ifndef LK_RIG_SCHEDULE_H
+#define LK_RIG_SCHEDULE_H
+
+#include "rig/rig.h"
+
+typedef struct lk_member {
+  lk_step *step;
+  lk_scene *scene;
+  uint32_t stamp; // of the scene, when the member was scheduled
+  bool has_failed;
+} lk_member;
+
+static inline uint32_t scene_stamp(const lk_scene *scene) {
+  return scene->revision + scene->wiring;
+}
+
+// One step of one member.
+typedef struct lk_work {
+  lk_step *step;
+  uint32_t member, position; // the position within a rig
+  uint32_t level;            // depends only on work of lower levels
+} lk_work;
+
+// Steps of one class, none of which depends on another.
+typedef struct lk_batch {
+  const lk_step_class *kind;
+  uint32_t first, count;
+} lk_batch;
+
+// All the work on some scenes.
+typedef struct lk_job {
+  uint32_t first_batch, batch_count;
+  uint32_t first_scene, scene_count; // those with a rig, whose world matrices the job refreshes
+  const lk_work *failed;
+} lk_job;
+
+typedef struct lk_schedule {
+  lk_work *work;
+  lk_step **steps; // those of `work`, as a batch takes them
+  lk_batch *batches;
+  lk_scene **scenes;
+  lk_job *jobs;
+  lk_error *errors; // one a job
+  size_t job_count;
+} lk_schedule;
+
+// None of the members may call back. Replaces what `schedule` held.
+lk_status lk_schedule_build(lk_schedule *schedule, const lk_allocator *allocator,
+                            const lk_member *members, size_t count, lk_error *error);
+void lk_schedule_free(lk_schedule *schedule, const lk_allocator *allocator);
+
+// Gives the work of one scene, in the order of its turns, the lowest levels that keep its results.
+lk_status lk_assign_levels(const lk_allocator *allocator, lk_work *work, size_t count,
+                           lk_error *error);
+
+// On failure, gives the member in `*failed`.
+lk_status lk_schedule_run(const lk_schedule *schedule, lk_member *members, const lk_jobs *jobs,
+                          float dt, size_t *failed, lk_error *error);
+
+#endif

@@ -1,0 +1,69 @@
+---@meta
+
+---@class limbik
+local ik = {}
+
+-- A player, chain, aim, twist, tree, walker or foot placement, or a function of the rig and the time step.
+---@alias limbik.Step limbik.Player|limbik.Chain|limbik.Aim|limbik.Twist|limbik.Tree|limbik.Walker|limbik.FootPlacement|limbik.StepFunction
+---@alias limbik.StepFunction fun(rig: limbik.Rig, dt: number)
+
+-- A character's whole frame.
+---@class limbik.Rig
+---@field scene limbik.Scene
+local Rig = {}
+
+---@class limbik.RigOptions
+---@field scene? limbik.Scene default: that of the steps
+---@field steps? limbik.Step[]
+
+---@param options limbik.RigOptions
+---@return limbik.Rig
+function ik.rig(options) end
+
+-- Runs the steps in order.
+---@param dt number seconds
+function Rig:update(dt) end
+
+-- Appends a step, and gives it back.
+---@generic T: limbik.Step
+---@param step T
+---@return T
+function Rig:add(step) end
+
+---@param step limbik.Step
+function Rig:remove(step) end
+
+---@return any[]
+function Rig:steps() end
+
+-- A rig with its own scene and steps, which shares clips, grounds and functions.
+---@return limbik.Rig
+function Rig:clone() end
+
+-- Many rigs or steps, updated together in vector lanes and on threads.
+---@class limbik.Crowd
+local Crowd = {}
+
+---@class limbik.CrowdOptions
+---@field threads? integer|"auto" counting the caller's; default 1
+
+---@param members (limbik.Rig|limbik.Step)[]
+---@param options? limbik.CrowdOptions
+---@return limbik.Crowd
+function ik.crowd(members, options) end
+
+-- Gives the poses that updating each member in turn would.
+---@param dt number seconds
+function Crowd:update(dt) end
+
+-- Appends a member, and gives it back.
+---@generic T: limbik.Rig|limbik.Step
+---@param member T
+---@return T
+function Crowd:add(member) end
+
+---@param member limbik.Rig|limbik.Step
+function Crowd:remove(member) end
+
+---@return any[]
+function Crowd:members() end
