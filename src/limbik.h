@@ -11,6 +11,8 @@
 #include "limbik/ground.h"
 #include "limbik/limit.h"
 #include "limbik/player.h"
+#include "limbik/recorder.h"
+#include "limbik/rig.h"
 #include "limbik/scene.h"
 #include "limbik/skin.h"
 #include "limbik/twist.h"
