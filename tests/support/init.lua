@@ -75,7 +75,8 @@ function support.assert_no_garbage(frame)
     for i = 1, frames do
       frame(i)
     end
-    return { lua = collectgarbage("count") - kilobytes, c = select(2, ik.memory()) - allocations }
+    kilobytes = collectgarbage("count") - kilobytes
+    return { lua = kilobytes, c = select(2, ik.memory()) - allocations }
   end
   collectgarbage()
   collectgarbage("stop")
