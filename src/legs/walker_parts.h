@@ -1,0 +1,102 @@
+// What the parts of a walker ask of each other, by the file that provides it.
+#ifndef LK_LEGS_WALKER_PARTS_H
+#define LK_LEGS_WALKER_PARTS_H
+
+#include "legs/walker.h"
+
+static inline float smoothstep(float t) { return t * t * (3 - 2 * t); }
+
+static inline lk_vec3 v3_limit(lk_vec3 v, float length) {
+  float squared = v3_dot(v, v);
+  return squared > length * length ? v3_scale(v, length / sqrtf(squared)) : v;
+}
+
+// walker_options.c
+lk_status lk_walker_check_legs(lk_scene *scene, const lk_walker_options *options, lk_error *error);
+lk_status lk_walker_check_options(const lk_walker *walker, const lk_walker_options *options,
+                                  lk_error *error);
+
+// walker_shape.c, then walker_layout.c, which needs the legs' hips and homes.
+lk_status lk_leg_measure(lk_walker *walker, lk_leg *leg, const lk_leg_options *options,
+                         lk_error *error);
+void lk_leg_choose_knee(lk_walker *walker, lk_leg *leg, lk_vec3 forward);
+void lk_walker_lay_out(lk_walker *walker);
+
+// walker_gait.c: fills in the legs' phases and the clock's shares.
+void lk_gait_apply(lk_walker *walker, bool backwards);
+
+// walker_sense.c
+lk_status lk_walker_validate(lk_walker *walker, lk_error *error);
+// Reads hips and homes, and their motion over `dt`. False if they jumped too far to step after.
+bool lk_walker_sense(lk_walker *walker, float dt);
+lk_vec3 lk_leg_hip(lk_scene *scene, const lk_leg *leg);
+const lk_matrix *lk_leg_mount(lk_scene *scene, const lk_leg *leg);
+
+// walker_stride.c. `early` is how many seconds the tick lies before the end of the update.
+void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early);
+float lk_leg_demand(const lk_walker *walker, const lk_leg *leg);
+// Seconds until a planted foot is out of reach, and until it is merely out of place.
+float lk_leg_time_in_reach(const lk_walker *walker, const lk_leg *leg);
+float lk_leg_time_in_place(const lk_walker *walker, const lk_leg *leg);
+// From where a planted foot is to where it would be put if the body stood still.
+lk_vec3 lk_leg_stray(const lk_walker *walker, const lk_leg *leg);
+
+// Where a foot would like to land, and where its hip will be by then.
+typedef struct lk_landing {
+  lk_vec3 point, hip;
+  float twist;
+} lk_landing;
+
+lk_landing lk_leg_predict(const lk_walker *walker, const lk_leg *leg, float seconds);
+
+// walker_foothold.c. `hit->found` says whether there is one.
+typedef enum lk_search { LK_SEARCH_ALL, LK_SEARCH_GLANCE } lk_search;
+lk_status lk_leg_find_foothold(lk_walker *walker, const lk_leg *leg, const lk_landing *landing,
+                               lk_search search, lk_hit *hit, lk_error *error);
+// How far the ground lies above `point` along `up`; very negative where there is none.
+lk_status lk_leg_ground_rise(lk_walker *walker, const lk_leg *leg, lk_vec3 point, lk_vec3 up,
+                             float *rise, lk_error *error);
+
+// walker_swing.c. A step lifts after `delay` seconds and takes `duration`.
+lk_status lk_leg_begin_step(lk_walker *walker, lk_leg *leg, float delay, float duration,
+                            lk_error *error);
+lk_status lk_leg_review_step(lk_walker *walker, lk_leg *leg, lk_error *error);
+lk_status lk_leg_plant(lk_walker *walker, lk_leg *leg, lk_error *error);
+void lk_leg_advance(lk_leg *leg, float seconds);
+
+// walker_path.c
+lk_vec3 lk_leg_path(const lk_leg *leg);
+// The same without the lift: the ground that the foot is passing over, roughly.
+lk_vec3 lk_leg_track(const lk_leg *leg);
+lk_vec3 lk_leg_path_slope(const lk_leg *leg);
+// 0 on the ground, 1 in mid-step.
+float lk_leg_arc(const lk_leg *leg);
+// Sets the gap so that the path, from the present progress, starts at `point` along `slope`.
+void lk_leg_join_path(lk_leg *leg, lk_vec3 point, lk_vec3 slope);
+lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error);
+
+// walker_clock.c and walker_trigger.c: who steps in this tick.
+lk_status lk_walker_run_clock(lk_walker *walker, lk_error *error);
+void lk_walker_restart_clock(lk_walker *walker);
+lk_status lk_walker_run_triggers(lk_walker *walker, lk_error *error);
+
+// walker_tick.c
+lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error);
+
+// walker_body.c
+// Takes the caller's move of the body, and keeps what the walker owns as it last left it.
+lk_status lk_body_resume(lk_walker *walker, lk_error *error);
+// Puts the body on the ground at a new place, from rest.
+lk_status lk_body_drop(lk_walker *walker, lk_error *error);
+lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error);
+lk_vec3 lk_body_own_up(lk_walker *walker);
+
+// walker_pose.c
+lk_status lk_walker_place_feet(lk_walker *walker, float dt, lk_error *error);
+lk_status lk_walker_solve_legs(lk_walker *walker, float dt, lk_error *error);
+
+// walker_update.c
+lk_status lk_walker_replant(lk_walker *walker, lk_error *error);
+lk_status lk_walker_check_idle(const lk_walker *walker, lk_error *error);
+
+#endif
