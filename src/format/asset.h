@@ -34,9 +34,10 @@ struct lk_asset {
   lk_bytes warnings; // each ends with a zero
   size_t warning_count;
   lk_format format;
+  bool is_incomplete; // until it has been read
   lk_side_files side_files;
   struct lk_gltf_source *source; // what saving a glTF again needs; an lk_object, or NULL
-  size_t unread_meshes;          // in a file of another format, which saving cannot carry over
+  size_t mesh_count;             // in the file that it was read from
 };
 
 // By lk_format, ending with NULL.

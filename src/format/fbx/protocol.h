@@ -1,0 +1,39 @@
+// What limbik and its FBX module agree on. The module knows nothing of Lua or of limbik's objects:
+// it turns a file into a stream of records, which can cross from one process to another.
+#ifndef LK_FORMAT_FBX_PROTOCOL_H
+#define LK_FORMAT_FBX_PROTOCOL_H
+
+#include "limbik/base.h"
+
+#define LK_FBX_MODULE "limbik_fbx"
+// The number changes with anything in this file.
+#define LK_FBX_ENTRY "limbik_fbx_convert_1"
+
+// A record is this, then a text with its zero, padded to four bytes, and then 32-bit
+// words in the machine's own order.
+typedef struct lk_record {
+  uint32_t kind, text_size, word_count;
+} lk_record;
+
+typedef enum lk_record_kind {
+  LK_RECORD_NODE,    // name; the parent's index or UINT32_MAX; an lk_transform. These come first
+  LK_RECORD_SKIN,    // name; the joints' indices; their inverse bind matrices
+  LK_RECORD_CLIP,    // name; the duration; the frame rate or 0
+  LK_RECORD_TRACK,   // of the last clip: the node's index; an lk_channel; the times; the values
+  LK_RECORD_WARNING, // the message
+  LK_RECORD_FAILURE, // the message; the last record
+  LK_RECORD_END      // the number of meshes; the last record
+} lk_record_kind;
+
+typedef struct lk_fbx_request {
+  const char *bytes;
+  size_t size;
+  const char *extension; // with its dot, or ""
+  bool is_fbx;           // by its content
+  bool (*emit)(void *output, const void *bytes, size_t size);
+  void *output;
+} lk_fbx_request;
+
+typedef void (*lk_fbx_entry)(const lk_fbx_request *request);
+
+#endif

@@ -1,0 +1,92 @@
+// Finds the FBX module and runs it apart from this process, since assimp crashes on some files.
+#include "format/fbx/protocol.h"
+#include "format/fbx/records.h"
+#include "format/formats.h"
+#include "platform/isolate.h"
+#include "platform/library.h"
+
+#include <string.h>
+
+#define MODULE_FILE LK_FBX_MODULE LK_LIBRARY_EXTENSION
+
+enum { BASE_SECONDS = 10, BYTES_A_SECOND = 1 << 18, BASE_MEMORY = 1 << 30, MEMORY_A_BYTE = 256 };
+
+static bool is_file(lk_status formatted, const lk_path *path) {
+  return formatted == LK_OK && lk_file_kind_of(path->text) == LK_REGULAR_FILE;
+}
+
+static bool find_beside(bool (*locate)(lk_path *), lk_path *out) {
+  lk_path other;
+  if (!locate(&other)) {
+    return false;
+  }
+  int length = (int)(lk_path_name(other.text) - other.text);
+  return is_file(lk_path_format(out, NULL, "%.*s" MODULE_FILE, length, other.text), out);
+}
+
+static bool find_on_path(const char *templates, lk_path *out) {
+  for (const char *at = templates; at && *at; at += *at == ';') {
+    size_t length = strcspn(at, ";"), before = strcspn(at, "?");
+    lk_path found;
+    if (before < length && length < LK_PATH_SIZE &&
+        is_file(lk_path_format(&found, NULL, "%.*s" LK_FBX_MODULE "%.*s", (int)before, at,
+                               (int)(length - before - 1), at + before + 1),
+                &found)) {
+      return lk_file_real_path(found.text, out);
+    }
+    at += length;
+  }
+  return false;
+}
+
+static lk_status find_module(lk_format format, const char *templates, lk_function *out,
+                             lk_error *error) {
+  lk_path path;
+  if (!find_beside(lk_own_library_path, &path) && !find_beside(lk_program_path, &path) &&
+      !find_on_path(templates, &path)) {
+    return LK_BAD_FILE(error,
+                       "%s " MODULE_FILE ", which is not beside limbik or on package.cpath; "
+                       "install assimp (Debian: libassimp-dev) and build limbik with "
+                       "-DLIMBIK_FBX=ON, or export the file as glTF",
+                       format == LK_FORMAT_FBX
+                           ? "FBX needs the module"
+                           : "this is not BVH or glTF, and other formats need the module");
+  }
+  return lk_blame(lk_library_function(path.text, LK_FBX_ENTRY, out, error), error,
+                  "the module %s does not load; it needs assimp, and must be built with this "
+                  "limbik",
+                  lk_path_name(path.text));
+}
+
+typedef struct conversion {
+  lk_function entry;
+  lk_fbx_request request;
+} conversion;
+
+static void convert(void *data, lk_emit emit, void *output) {
+  conversion *job = data;
+  job->request.emit = emit;
+  job->request.output = output;
+  ((lk_fbx_entry)job->entry)(&job->request);
+}
+
+lk_status lk_fbx_read(lk_asset *asset, const char *bytes, size_t size,
+                      const lk_load_options *options, lk_error *error) {
+  conversion data = {.request = {.bytes = bytes,
+                                 .size = size,
+                                 .extension = options->name ? lk_path_extension(options->name) : "",
+                                 .is_fbx = asset->format == LK_FORMAT_FBX}};
+  if (data.request.is_fbx) {
+    LK_TRY(lk_fbx_check_whole(bytes, size, error));
+  }
+  LK_TRY(find_module(asset->format, options->module_path, &data.entry, error));
+  lk_isolated_job job = {convert, &data, BASE_SECONDS + (unsigned)(size / BYTES_A_SECOND),
+                         BASE_MEMORY + (uint64_t)size * MEMORY_A_BYTE};
+  lk_bytes records = {.allocator = lk_allocator_of(asset)};
+  lk_status status = lk_run_isolated(&job, &records, error);
+  if (status == LK_OK) {
+    status = lk_fbx_read_records(asset, &records, error);
+  }
+  lk_bytes_free(&records);
+  return status;
+}

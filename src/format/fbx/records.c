@@ -1,0 +1,152 @@
+#include "format/fbx/records.h"
+
+#include "anim/clip.h"
+#include "format/fbx/protocol.h"
+
+#include <string.h>
+
+enum { MATRIX_FLOATS = 16, TRANSFORM_FLOATS = sizeof(lk_transform) / sizeof(float) };
+
+typedef struct record {
+  lk_record_kind kind;
+  const char *text; // NULL if it is empty
+  const uint32_t *words;
+  size_t count;
+} record;
+
+static lk_status garbled(lk_error *error) {
+  return LK_BAD_FILE(error, "the file is damaged: assimp crashed on it, or passed its limit of "
+                            "time or memory");
+}
+
+static float float_at(const record *from, size_t index) {
+  float value;
+  memcpy(&value, from->words + index, sizeof value);
+  return value;
+}
+
+// No node for an index that has none, which the core then refuses.
+static lk_node node_at(const lk_asset *asset, uint32_t index) {
+  bool exists = index < lk_scene_node_count(asset->scene);
+  return scene_node(asset->scene, exists ? (int32_t)index : LK_NO_SLOT);
+}
+
+static lk_status read_node(lk_asset *asset, const record *from, lk_error *error) {
+  if (from->count != 1 + TRANSFORM_FLOATS) {
+    return garbled(error);
+  }
+  if (lk_scene_node_count(asset->scene) == LK_MOST_FILE_NODES) {
+    return LK_BAD_FILE(error, "it has more nodes than the limit of %d", LK_MOST_FILE_NODES);
+  }
+  lk_node_options options = {.name = from->text, .parent = node_at(asset, from->words[0])};
+  memcpy(&options.transform, from->words + 1, sizeof options.transform);
+  lk_node node;
+  return lk_blame(lk_node_create(asset->scene, &options, &node, error), error, "node \"%s\"",
+                  from->text ? from->text : "");
+}
+
+static lk_status read_skin(lk_asset *asset, const record *from, lk_error *error) {
+  size_t count = from->count / (1 + MATRIX_FLOATS);
+  lk_node *joints = lk_allocate(lk_allocator_of(asset), count, sizeof *joints);
+  if (!joints) {
+    return LK_OUT_OF_MEMORY(error);
+  }
+  for (size_t i = 0; i < count; i++) {
+    joints[i] = node_at(asset, from->words[i]);
+  }
+  lk_skin_options options = {from->text, joints, count, (const void *)(from->words + count)};
+  lk_skin *skin = NULL;
+  lk_status status = lk_skin_create(asset->scene, &options, &skin, error);
+  if (status == LK_OK) {
+    status = lk_asset_add_skin(asset, skin, error);
+  } else if (status != LK_ERROR_MEMORY) { // exporters write NaN for a joint of zero scale
+    status =
+        lk_asset_warn(asset, error, "the skin \"%.100s\" is left out: its matrices are damaged",
+                      from->text ? from->text : "");
+  }
+  lk_release(skin);
+  lk_free(lk_allocator_of(asset), joints);
+  return status;
+}
+
+static lk_status read_clip(lk_asset *asset, const record *from, lk_error *error) {
+  if (from->count != 2) {
+    return garbled(error);
+  }
+  lk_clip *clip = NULL;
+  LK_TRY(lk_clip_create(asset->scene, from->text, &clip, error));
+  lk_status status = lk_asset_append_clip(asset, clip, -1, error);
+  if (status == LK_OK) {
+    float rate = float_at(from, 1);
+    clip->frame_rate = rate > 0 && rate < 1e6F ? rate : 0;
+    status = lk_clip_set_duration(clip, float_at(from, 0), error);
+  }
+  lk_release(clip);
+  return lk_blame(status, error, "clip \"%s\"", from->text ? from->text : "");
+}
+
+static lk_status read_track(lk_asset *asset, const record *from, lk_error *error) {
+  if (asset->clip_count == 0 || from->count < 2 || from->words[1] >= LK_CHANNELS) {
+    return garbled(error);
+  }
+  lk_clip *clip = asset->clips[asset->clip_count - 1].clip;
+  lk_track track = {.node = node_at(asset, from->words[0]), .channel = (lk_channel)from->words[1]};
+  track.key_count = (from->count - 2) / (1 + channel_width(track.channel));
+  track.times = (const void *)(from->words + 2);
+  track.values = track.times + track.key_count;
+  const char *joint = lk_node_name(asset->scene, track.node);
+  return lk_blame(lk_clip_add_track(clip, &track, error), error,
+                  "clip \"%.100s\", joint \"%.100s\"", clip->name ? clip->name : "",
+                  joint ? joint : "");
+}
+
+static bool take_record(const lk_bytes *records, size_t *at, record *out) {
+  lk_record header;
+  if (records->size - *at < sizeof header) {
+    return false;
+  }
+  memcpy(&header, records->data + *at, sizeof header);
+  const char *text = records->data + *at + sizeof header;
+  uint64_t size = sizeof header + header.text_size + (uint64_t)header.word_count * sizeof(uint32_t);
+  if (size > records->size - *at || header.text_size == 0 || header.text_size % 4 != 0 ||
+      text[header.text_size - 1] != 0) {
+    return false;
+  }
+  *out = (record){(lk_record_kind)header.kind, *text ? text : NULL,
+                  (const void *)(text + header.text_size), header.word_count};
+  *at += (size_t)size;
+  return true;
+}
+
+static lk_status read_record(lk_asset *asset, const record *from, lk_error *error) {
+  const char *message = from->text ? from->text : "";
+  switch (from->kind) {
+  case LK_RECORD_NODE:
+    return read_node(asset, from, error);
+  case LK_RECORD_SKIN:
+    return read_skin(asset, from, error);
+  case LK_RECORD_CLIP:
+    return read_clip(asset, from, error);
+  case LK_RECORD_TRACK:
+    return read_track(asset, from, error);
+  case LK_RECORD_WARNING:
+    return lk_asset_warn(asset, error, "%s", message);
+  case LK_RECORD_FAILURE:
+    return LK_BAD_FILE(error, "%s", message);
+  default:
+    return garbled(error);
+  }
+}
+
+lk_status lk_fbx_read_records(lk_asset *asset, const lk_bytes *records, lk_error *error) {
+  LK_TRY(lk_scene_create(lk_allocator_of(asset), &asset->scene, error));
+  record next;
+  for (size_t at = 0; take_record(records, &at, &next);) {
+    if (next.kind == LK_RECORD_END && next.count == 1) {
+      asset->mesh_count = next.words[0];
+      return LK_OK;
+    }
+    LK_TRY(read_record(asset, &next, error));
+  }
+  return garbled(error);
+}

@@ -1,0 +1,23 @@
+// The binary container of glTF.
+#ifndef LK_FORMAT_GLTF_GLB_H
+#define LK_FORMAT_GLTF_GLB_H
+
+#include "format/asset.h"
+
+typedef struct lk_span {
+  const char *data; // NULL for a part that is not there
+  size_t size;
+} lk_span;
+
+typedef struct lk_glb {
+  lk_span json, binary;
+  lk_span other_chunks; // those of extensions, with their headers
+  size_t trailing;      // bytes after the end that the header gives
+} lk_glb;
+
+lk_status lk_glb_split(const char *bytes, size_t size, lk_glb *out, lk_error *error);
+lk_status lk_glb_join(const lk_glb *parts, lk_bytes *out, lk_error *error);
+
+static inline lk_span span_of(const lk_bytes *bytes) { return (lk_span){bytes->data, bytes->size}; }
+
+#endif

@@ -1,0 +1,84 @@
+// An animation's extras.limbik, which docs/files.md describes.
+#include "format/gltf/reader.h"
+
+enum { MOST_CURVES = 4096 };
+
+static lk_status fill_curve(const json_t *json, float *columns, lk_key *keys, size_t count,
+                            lk_clip *clip, lk_error *error) {
+  const char *name = NULL;
+  int interpolation = LK_LINEAR;
+  LK_TRY(lk_json_text(json, "name", &name, error));
+  LK_TRY(lk_json_choice(json, "interpolation", lk_extras_interpolations, &interpolation, error));
+  if (!name || count == 0 || !json_is_array(json_object_get(json, "values"))) {
+    return LK_BAD_FILE(error, "a curve needs a name, times and values");
+  }
+  for (size_t i = 0; i < LK_CURVE_COLUMNS; i++) {
+    LK_TRY(lk_json_floats(json, lk_extras_columns[i], columns + i * count, count, error));
+  }
+  for (size_t i = 0; i < count; i++) {
+    const float *row = columns + i;
+    keys[i] = (lk_key){row[0], row[count], row[2 * count], row[3 * count]};
+  }
+  lk_curve *curve = NULL;
+  LK_TRY(lk_curve_create(lk_allocator_of(clip), keys, count, (lk_interpolation)interpolation,
+                         &curve, error));
+  lk_status status = lk_clip_set_curve(clip, name, curve, error);
+  lk_release(curve);
+  return status;
+}
+
+static lk_status read_curve(const json_t *json, lk_clip *clip, lk_error *error) {
+  const lk_allocator *allocator = lk_allocator_of(clip);
+  size_t count = json_array_size(json_object_get(json, "times"));
+  float *columns = lk_allocate(allocator, count, LK_CURVE_COLUMNS * sizeof(float));
+  lk_key *keys = columns ? lk_allocate(allocator, count, sizeof *keys) : NULL;
+  lk_status status =
+      keys ? fill_curve(json, columns, keys, count, clip, error) : LK_OUT_OF_MEMORY(error);
+  lk_free(allocator, columns);
+  lk_free(allocator, keys);
+  return status;
+}
+
+static lk_status read_positive(const json_t *ours, const char *key, float *out, lk_error *error) {
+  const json_t *value = json_object_get(ours, key);
+  double number = json_number_value(value);
+  if (value && (!json_is_number(value) || number < 0 || number > 1e9)) {
+    return LK_BAD_FILE(error, "%s must be a number from 0 to 1e9", key);
+  }
+  *out = value ? (float)number : *out;
+  return LK_OK;
+}
+
+static lk_status read_ours(const json_t *ours, lk_clip *clip, lk_error *error) {
+  float duration = -1;
+  LK_TRY(read_positive(ours, "frame_rate", &clip->frame_rate, error));
+  LK_TRY(read_positive(ours, "duration", &duration, error));
+  if (duration >= 0) {
+    LK_TRY(lk_clip_set_duration(clip, duration, error));
+  }
+  json_t *curves = NULL;
+  LK_TRY(lk_json_array(ours, "curves", &curves, error));
+  if (json_array_size(curves) > MOST_CURVES) {
+    return LK_BAD_FILE(error, "it has more curves than the limit of %d", MOST_CURVES);
+  }
+  for (size_t i = 0; i < json_array_size(curves); i++) {
+    LK_TRY(lk_blame(read_curve(json_array_get(curves, i), clip, error), error, "curves[%zu]", i));
+  }
+  return LK_OK;
+}
+
+lk_status lk_gltf_read_extras(lk_gltf_reader *reader, const json_t *animation, size_t index,
+                              lk_clip *clip) {
+  const json_t *ours = json_object_get(json_object_get(animation, "extras"), "limbik");
+  if (!ours) {
+    return LK_OK;
+  }
+  if (json_number_value(json_object_get(ours, "version")) != LK_EXTRAS_VERSION) {
+    return lk_asset_warn(reader->asset, reader->error,
+                         "animations[%zu].extras.limbik is not of version %d, so its curves are "
+                         "not read; a newer limbik may read them",
+                         index, LK_EXTRAS_VERSION);
+  }
+  return lk_blame(read_ours(ours, clip, reader->error), reader->error,
+                  "animations[%zu].extras.limbik", index);
+}

@@ -1,0 +1,144 @@
+// Side files. A save never overwrites one: what cannot stand beside the output is embedded in it.
+#include "format/gltf/uri.h"
+#include "format/gltf/writer.h"
+
+#include <string.h>
+
+static bool stays_in_place(const lk_gltf_writer *writer) {
+  const char *from = writer->asset->side_files.folder.data;
+  return from && writer->folder && strcmp(from, writer->folder) == 0;
+}
+
+// A file that cannot be read stays a link, which is made to lead where it did.
+static lk_status keep_link(lk_gltf_writer *writer, json_t *owner, lk_uri_kind kind) {
+  const char *from = writer->asset->side_files.folder.data;
+  if (kind != LK_URI_OUTSIDE || !from || !writer->folder) {
+    return LK_OK;
+  }
+  lk_bytes uri = {.allocator = lk_allocator_of(writer->asset)};
+  lk_status status = lk_uri_between(writer->folder, from, &uri, writer->error);
+  if (status == LK_OK) {
+    status =
+        lk_bytes_append_text(&uri, json_string_value(json_object_get(owner, "uri")), writer->error);
+  }
+  lk_gltf_put(writer, owner, "uri", json_string(uri.data));
+  lk_bytes_free(&uri);
+  return status;
+}
+
+static lk_status fetch(lk_gltf_writer *writer, json_t *owner, bool is_image, size_t *room) {
+  const lk_allocator *allocator = lk_allocator_of(writer->asset);
+  const char *uri = json_string_value(json_object_get(owner, "uri"));
+  bool is_glb = writer->options->format == LK_FORMAT_GLB;
+  lk_uri_kind kind;
+  lk_path path;
+  if (!uri || lk_uri_resolve(uri, &kind, &path, NULL) != LK_OK ||
+      (kind == LK_URI_DATA && !(is_glb && is_image)) || (!is_glb && stays_in_place(writer))) {
+    return LK_OK;
+  }
+  lk_linked_file *linked = lk_reserve(allocator, writer->linked, &writer->linked_capacity,
+                                      writer->linked_count + 1, sizeof *linked);
+  if (!linked) {
+    return LK_OUT_OF_MEMORY(writer->error);
+  }
+  writer->linked = linked;
+  lk_bytes bytes = {.allocator = allocator};
+  lk_error failure;
+  lk_status status = lk_uri_read(&writer->asset->side_files, uri, *room, &bytes, &failure);
+  if (status == LK_OK) {
+    linked[writer->linked_count++] = (lk_linked_file){owner, bytes, is_image};
+    *room -= bytes.size < *room ? bytes.size : *room;
+    return LK_OK;
+  }
+  lk_bytes_free(&bytes);
+  if (status != LK_ERROR_FILE) {
+    return LK_FAIL(writer->error, status, "%s", failure.message);
+  }
+  LK_TRY(lk_save_warn(writer->options, writer->error, "%s is linked but not included: %s",
+                      is_image ? "an image" : "a file", failure.message));
+  return keep_link(writer, owner, kind);
+}
+
+// Extensions name their files, such as sounds and light profiles, by "uri" as images do.
+// NOLINTNEXTLINE(misc-no-recursion): Jansson has limited the depth
+static lk_status fetch_within(lk_gltf_writer *writer, json_t *json, size_t *room) {
+  for (size_t i = 0; i < json_array_size(json); i++) {
+    LK_TRY(fetch_within(writer, json_array_get(json, i), room));
+  }
+  const char *key = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json, key, value) {
+    if (strcmp(key, "extras") != 0) {
+      LK_TRY(fetch_within(writer, value, room));
+    }
+  }
+  // Through a pointer, so that the large frame of `fetch` is not inlined into each level.
+  lk_status (*volatile call)(lk_gltf_writer *, json_t *, bool, size_t *) = fetch;
+  return call(writer, json, false, room);
+}
+
+lk_status lk_gltf_fetch_linked(lk_gltf_writer *writer) {
+  size_t room = LK_MOST_FILE_BYTES;
+  const json_t *images = json_object_get(writer->root, "images");
+  for (size_t i = 0; i < json_array_size(images); i++) {
+    LK_TRY(fetch(writer, json_array_get(images, i), true, &room));
+  }
+  return fetch_within(writer, json_object_get(writer->root, "extensions"), &room);
+}
+
+static bool make_folders(char *path, size_t known) {
+  bool made = true;
+  for (char *slash = strchr(path + known, '/'); slash && made; slash = strchr(slash + 1, '/')) {
+    *slash = 0;
+    made = lk_file_make_folder(path);
+    *slash = '/';
+  }
+  return made;
+}
+
+// Sets `*is_there` if the file is at `path` afterwards.
+static lk_status copy_to(lk_gltf_writer *writer, lk_path *path, lk_span bytes, bool *is_there) {
+  lk_file_kind kind = lk_file_kind_of(path->text);
+  if (kind == LK_NO_FILE && make_folders(path->text, strlen(writer->folder))) {
+    *is_there = true;
+    return lk_blame(lk_file_write(path->text, bytes.data, bytes.size, writer->error), writer->error,
+                    "%s", path->text);
+  }
+  if (kind != LK_REGULAR_FILE) {
+    return LK_OK;
+  }
+  lk_bytes old = {.allocator = lk_allocator_of(writer->asset)};
+  lk_status status = lk_file_read(path->text, LK_MOST_FILE_BYTES, &old, writer->error);
+  // A buffer's file may be longer than its byteLength, by padding.
+  *is_there = status == LK_OK && old.size >= bytes.size && old.size - bytes.size < 16 &&
+              memcmp(old.data, bytes.data, bytes.size) == 0;
+  lk_bytes_free(&old);
+  return status == LK_ERROR_MEMORY ? status : LK_OK;
+}
+
+lk_status lk_gltf_place_file(lk_gltf_writer *writer, json_t *owner, const char *media_type,
+                             lk_span bytes) {
+  const char *uri = json_string_value(json_object_get(owner, "uri"));
+  lk_uri_kind kind = LK_URI_REMOTE;
+  lk_path path, full;
+  if (uri && *uri) {
+    LK_TRY(lk_uri_resolve(uri, &kind, &path, writer->error));
+  }
+  bool is_there = kind == LK_URI_DATA;
+  if (writer->folder && writer->options->format == LK_FORMAT_GLTF) {
+    if (kind == LK_URI_INSIDE) {
+      LK_TRY(lk_path_format(&full, writer->error, "%s%s", writer->folder, path.text));
+      LK_TRY(copy_to(writer, &full, bytes, &is_there));
+    }
+    is_there =
+        is_there || ((kind == LK_URI_OUTSIDE || kind == LK_URI_ABSOLUTE) && stays_in_place(writer));
+  }
+  if (is_there) {
+    return LK_OK;
+  }
+  lk_bytes text = {.allocator = lk_allocator_of(writer->asset)};
+  lk_status status = lk_uri_of_data(media_type, bytes, &text, writer->error);
+  lk_gltf_put(writer, owner, "uri", json_string(text.data));
+  lk_bytes_free(&text);
+  return status;
+}

@@ -1,0 +1,169 @@
+// A clip's tracks as channels and samplers. glTF asks more of keys than a clip does: times that
+// rise strictly from 0 on, rotations of unit length, and two keys for a spline.
+#include "format/gltf/writer.h"
+
+#include <string.h>
+
+enum { SHARING_WINDOW = 8, LONGEST_KEY = 12 };
+
+typedef struct track_writer {
+  lk_gltf_writer *writer;
+  json_t *animation;
+  float *times, *values; // with room for the longest track
+  struct {
+    const float *times;
+    size_t key_count, accessor;
+  } inputs[SHARING_WINDOW]; // of the last few timelines
+  size_t input_count;
+  float end;
+} track_writer;
+
+// The key at time 0 of a track that starts earlier.
+static void make_first_key(const lk_track *track, float *key) {
+  size_t width = channel_width(track->channel);
+  float value[4], ahead[4];
+  const float step = 1e-3F; // seconds
+  lk_track_evaluate(track, 0, value);
+  lk_track_evaluate(track, step, ahead);
+  for (size_t i = 0; i < width; i++) {
+    key[i] = value[i];
+    if (track->interpolation == LK_CUBIC) {
+      key[width + i] = value[i];
+      key[i] = key[2 * width + i] = (ahead[i] - value[i]) / step;
+    }
+  }
+}
+
+static void normalize_spline(float *values, size_t key_count) {
+  for (float *key = values; key < values + key_count * LONGEST_KEY; key += LONGEST_KEY) {
+    const float *q = key + 4;
+    double length = hypot(hypot((double)q[0], q[1]), hypot((double)q[2], q[3]));
+    for (size_t i = 0; length > 0 && fabs(length - 1) > 1e-5 && i < LONGEST_KEY; i++) {
+      key[i] = (float)fmax(fmin(key[i] / length, 1e30), -1e30);
+    }
+  }
+}
+
+static lk_track conform(const lk_track *track, float *times, float *values) {
+  size_t stride = track_stride(track), skipped = 0;
+  while (skipped + 1 < track->key_count && track->times[skipped + 1] <= 0 && track->times[0] < 0) {
+    skipped++;
+  }
+  lk_track result = *track;
+  result.key_count -= skipped;
+  result.times = memcpy(times, track->times + skipped, result.key_count * sizeof *times);
+  result.values =
+      memcpy(values, track->values + skipped * stride, result.key_count * stride * sizeof *values);
+  if (times[0] < 0) {
+    times[0] = 0;
+    make_first_key(track, values);
+  }
+  for (size_t i = 1; i < result.key_count; i++) {
+    times[i] = lk_max(times[i], nextafterf(lk_max(times[i - 1], 1e-30F), INFINITY));
+  }
+  if (track->interpolation == LK_CUBIC && track->channel == LK_ROTATION) {
+    normalize_spline(values, result.key_count);
+  }
+  if (track->interpolation == LK_CUBIC && result.key_count == 1) {
+    result.interpolation = LK_LINEAR;
+    result.values += channel_width(track->channel);
+  }
+  return result;
+}
+
+static size_t find_input(track_writer *job, const lk_track *given, const lk_track *conformed) {
+  for (size_t i = 0; i < SHARING_WINDOW; i++) {
+    if (job->inputs[i].times == given->times && job->inputs[i].key_count == given->key_count) {
+      return job->inputs[i].accessor;
+    }
+  }
+  size_t at = job->input_count++ % SHARING_WINDOW;
+  job->inputs[at].times = given->times;
+  job->inputs[at].key_count = given->key_count;
+  job->inputs[at].accessor =
+      lk_gltf_add_accessor(job->writer, conformed->times, conformed->key_count, 1);
+  return job->inputs[at].accessor;
+}
+
+static void write_track(track_writer *job, const lk_track *given, int32_t slot) {
+  lk_gltf_writer *writer = job->writer;
+  lk_track track = conform(given, job->times, job->values);
+  size_t width = channel_width(track.channel), node = (size_t)writer->node_index[slot];
+  job->end = lk_max(job->end, track.times[track.key_count - 1]);
+
+  json_t *channel =
+      lk_gltf_push(writer, lk_gltf_list(writer, job->animation, "channels"), json_object());
+  json_t *samplers = lk_gltf_list(writer, job->animation, "samplers");
+  lk_gltf_put_index(writer, channel, "sampler", json_array_size(samplers));
+  json_t *target = lk_gltf_put(writer, channel, "target", json_object());
+  lk_gltf_put_index(writer, target, "node", node);
+  lk_gltf_put(writer, target, "path", json_string(lk_gltf_paths[track.channel]));
+
+  json_t *sampler = lk_gltf_push(writer, samplers, json_object());
+  size_t count = track.key_count * track_stride(&track) / width;
+  lk_gltf_put_index(writer, sampler, "input", find_input(job, given, &track));
+  lk_gltf_put_index(writer, sampler, "output",
+                    lk_gltf_add_accessor(writer, track.values, count, width));
+  lk_gltf_put(writer, sampler, "interpolation",
+              json_string(lk_gltf_interpolations[track.interpolation]));
+  json_t *json = json_array_get(json_object_get(writer->root, "nodes"), node);
+  if (json_object_get(json, "matrix")) {
+    lk_gltf_put_transform(writer, json, slot, true);
+  }
+}
+
+// An animation must have a channel, so one without any holds the first node where it is.
+static void write_stand_in(track_writer *job) {
+  const lk_skeleton *skeleton = job->writer->asset->scene->skeleton;
+  lk_vec3 position = blocks_position(skeleton->rest, skeleton->first_created);
+  const float time = 0, values[] = {position.x, position.y, position.z};
+  lk_track track = {.channel = LK_POSITION, .key_count = 1, .times = &time, .values = values};
+  write_track(job, &track, skeleton->first_created);
+}
+
+static lk_status write_matched(track_writer *job, const lk_clip *clip, lk_node *nodes) {
+  lk_gltf_writer *writer = job->writer;
+  lk_status status = lk_clip_match(clip, writer->asset->scene, nodes, writer->error);
+  if (status == LK_ERROR_MEMORY) {
+    return status;
+  }
+  size_t unmatched = 0;
+  for (size_t i = 0; i < clip->track_count; i++) {
+    if (node_is_none(nodes[i])) {
+      unmatched++;
+    } else {
+      write_track(job, &clip->tracks[i], node_slot(nodes[i]));
+    }
+  }
+  if (json_array_size(json_object_get(job->animation, "channels")) == 0) {
+    if (lk_scene_node_count(writer->asset->scene) == 0) {
+      return LK_BAD_FILE(writer->error, "glTF cannot hold a clip in a scene without nodes");
+    }
+    write_stand_in(job);
+  }
+  return unmatched == 0 ? LK_OK
+                        : lk_save_warn(writer->options, writer->error,
+                                       "%zu tracks of the clip \"%.100s\" have no node in the "
+                                       "scene, and are left out",
+                                       unmatched, clip->name ? clip->name : "(unnamed)");
+}
+
+lk_status lk_gltf_write_tracks(lk_gltf_writer *writer, json_t *animation, const lk_clip *clip,
+                               float *end) {
+  const lk_allocator *allocator = lk_allocator_of(writer->asset);
+  size_t longest = 1;
+  for (size_t i = 0; i < clip->track_count; i++) {
+    longest = clip->tracks[i].key_count > longest ? clip->tracks[i].key_count : longest;
+  }
+  float *room = lk_allocate(allocator, longest, (1 + LONGEST_KEY) * sizeof *room);
+  lk_node *nodes = room ? lk_allocate(allocator, clip->track_count, sizeof *nodes) : NULL;
+  lk_status status = LK_OK;
+  if (nodes) {
+    track_writer job = {writer, animation, room, room + longest, .end = *end};
+    status = write_matched(&job, clip, nodes);
+    *end = job.end;
+  }
+  lk_free(allocator, room);
+  lk_free(allocator, nodes);
+  return nodes ? status : LK_OUT_OF_MEMORY(writer->error);
+}

@@ -1,0 +1,135 @@
+#include "format/gltf/writer.h"
+
+#include <string.h>
+
+json_t *lk_gltf_put(lk_gltf_writer *writer, json_t *object, const char *key, json_t *value) {
+  if (json_object_set_new(object, key, value) != 0) {
+    writer->failed = true;
+    return NULL;
+  }
+  return value;
+}
+
+json_t *lk_gltf_push(lk_gltf_writer *writer, json_t *array, json_t *value) {
+  if (json_array_append_new(array, value) != 0) {
+    writer->failed = true;
+    return NULL;
+  }
+  return value;
+}
+
+void lk_gltf_put_list(lk_gltf_writer *writer, json_t *object, const char *key, json_t *array) {
+  if (array && json_array_size(array) == 0) {
+    json_object_del(object, key);
+    json_decref(array);
+  } else {
+    lk_gltf_put(writer, object, key, array);
+  }
+}
+
+void lk_gltf_put_index(lk_gltf_writer *writer, json_t *object, const char *key, size_t index) {
+  lk_gltf_put(writer, object, key, json_integer((json_int_t)index));
+}
+
+// The length of the valid UTF-8 character at `at`, or 0.
+static size_t character_length(const uint8_t *at) {
+  if (*at < 0x80) {
+    return 1;
+  }
+  size_t length = 2 + (*at >= 0xE0) + (*at >= 0xF0);
+  uint32_t code = *at & (0x7FU >> length);
+  for (size_t i = 1; i < length; i++) {
+    if ((at[i] & 0xC0) != 0x80) {
+      return 0;
+    }
+    code = code << 6 | (at[i] & 0x3FU);
+  }
+  static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+  bool is_valid = *at >= 0xC2 && *at <= 0xF4 && code >= least[length] && code <= 0x10FFFF &&
+                  (code < 0xD800 || code > 0xDFFF);
+  return is_valid ? length : 0;
+}
+
+void lk_gltf_put_name(lk_gltf_writer *writer, json_t *object, const char *name) {
+  if (!name) {
+    return;
+  }
+  lk_bytes text = {.allocator = lk_allocator_of(writer->asset)};
+  lk_status status = lk_bytes_reserve(&text, 2 * strlen(name), NULL);
+  for (const uint8_t *at = (const uint8_t *)name; *at && status == LK_OK;) {
+    size_t length = character_length(at);
+    uint8_t latin[] = {(uint8_t)(0xC0 | *at >> 6), (uint8_t)(0x80 | (*at & 0x3F))};
+    status = lk_bytes_append(&text, length ? at : latin, length ? length : 2, NULL);
+    writer->renamed = writer->renamed || length == 0;
+    at += length ? length : 1;
+  }
+  lk_gltf_put(writer, object, "name", json_string(text.data));
+  lk_bytes_free(&text);
+}
+
+void lk_gltf_put_floats(lk_gltf_writer *writer, json_t *object, const char *key,
+                        const float *values, size_t count, size_t stride) {
+  json_t *array = lk_gltf_put(writer, object, key, json_array());
+  for (size_t i = 0; i < count; i++) {
+    lk_gltf_push(writer, array, json_real(values[i * stride]));
+  }
+}
+
+json_t *lk_gltf_list(lk_gltf_writer *writer, json_t *object, const char *key) {
+  json_t *list = json_object_get(object, key);
+  return json_is_array(list) ? list : lk_gltf_put(writer, object, key, json_array());
+}
+
+size_t lk_gltf_add_view(lk_gltf_writer *writer, lk_span bytes) {
+  json_t *views = lk_gltf_list(writer, writer->root, "bufferViews");
+  json_t *view = lk_gltf_push(writer, views, json_object());
+  if (lk_bytes_align(&writer->added, 4, 0, NULL) != LK_OK ||
+      lk_bytes_append(&writer->added, bytes.data, bytes.size, NULL) != LK_OK) {
+    writer->failed = true;
+    return 0;
+  }
+  lk_gltf_put_index(writer, view, "buffer", writer->source->buffer_count);
+  lk_gltf_put_index(writer, view, "byteOffset", writer->added.size - bytes.size);
+  lk_gltf_put_index(writer, view, "byteLength", bytes.size);
+  return json_array_size(views) - 1;
+}
+
+size_t lk_gltf_add_accessor(lk_gltf_writer *writer, const float *values, size_t count,
+                            size_t width) {
+  size_t size = count * width * sizeof *values;
+  size_t view = lk_gltf_add_view(writer, (lk_span){NULL, size});
+  for (size_t i = 0; !writer->failed && i < count * width; i++) {
+    uint32_t bits;
+    memcpy(&bits, &values[i], sizeof bits);
+    write_little_32(writer->added.data + writer->added.size - size + i * sizeof bits, bits);
+  }
+  json_t *accessors = lk_gltf_list(writer, writer->root, "accessors");
+  json_t *accessor = lk_gltf_push(writer, accessors, json_object());
+  lk_gltf_put_index(writer, accessor, "bufferView", view);
+  lk_gltf_put_index(writer, accessor, "componentType", LK_GL_FLOAT);
+  lk_gltf_put_index(writer, accessor, "count", count);
+  lk_gltf_put(writer, accessor, "type", json_string(lk_gltf_types[width]));
+  if (width == 1) {
+    lk_gltf_put_floats(writer, accessor, "min", values, 1, 1);
+    lk_gltf_put_floats(writer, accessor, "max", values + count - 1, 1, 1);
+  }
+  return json_array_size(accessors) - 1;
+}
+
+const char *lk_gltf_opaque_extension(const lk_gltf_writer *writer) {
+  static const char *const harmless[] = {
+      "_materials_", "_texture_", "_mesh_",    "_meshopt_",
+      "_lights_",    "_xmp",      "KHR_node_", "KHR_animation_pointer"};
+  const json_t *used = json_object_get(writer->root, "extensionsUsed");
+  for (size_t i = 0; i < json_array_size(used); i++) {
+    const char *name = json_string_value(json_array_get(used, i));
+    bool is_known = !name;
+    for (size_t j = 0; !is_known && j < LK_COUNT(harmless); j++) {
+      is_known = strstr(name, harmless[j]) != NULL;
+    }
+    if (!is_known) {
+      return name;
+    }
+  }
+  return NULL;
+}
