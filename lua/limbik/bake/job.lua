@@ -1,0 +1,158 @@
+-- The baking job: runs the detector a slice at a time, then makes the curves.
+local feet = require("limbik.bake.feet")
+local joints = require("limbik.bake.joints")
+local native = require("limbik.native")
+local options = require("limbik.options")
+local results = require("limbik.bake.results")
+local stance = require("limbik.bake.stance")
+
+local OPTIONS = {
+  feet = "table",
+  up = "any",
+  floor = "number",
+  ground_velocity = "vector",
+  loop = "boolean",
+  rate = "positive",
+  ramp = "nonnegative",
+  hard = "boolean",
+  heel_toe = "boolean",
+  names = "string|table",
+  normalize_time = "boolean",
+  height = "number",
+  predicate = "function",
+}
+
+local AXES = { "x", "y", "z", "-x", "-y", "-z" }
+local DEFAULT_SLICE = 1000
+
+---@class limbik.BakeState
+---@field caller string
+---@field clip limbik.Clip
+---@field settings limbik.BakeOptions
+---@field feet limbik.BakedFoot[] Only their names, until the job is complete.
+---@field contacts? limbik.NativeContacts Nil once the job is over.
+---@field asked integer How many samples the predicate has seen.
+---@field bake? limbik.Bake
+---@field heights? integer How many heights of each foot to keep, for a report.
+
+---@class limbik.BakeJobInternal: limbik.BakeJob
+---@field state limbik.BakeState
+local Job = {}
+Job.__index = Job
+
+local jobs = {}
+
+---@param caller string
+---@param up any
+---@return number[]
+local function up_vector(caller, up)
+  if type(up) == "string" then
+    options.argument(caller, "up", up, AXES)
+    local vector = { 0, 0, 0 }
+    vector[("xyz"):find(up:sub(-1), 1, true)] = #up == 1 and 1 or -1
+    return vector
+  end
+  local vector = options.argument(caller, "up", up, "vector")
+  if vector[1] == 0 and vector[2] == 0 and vector[3] == 0 then
+    options.fail(caller, "up must not be zero")
+  end
+  return vector
+end
+
+---@param caller string
+---@param source limbik.Asset|limbik.Scene
+---@param clip limbik.Clip
+---@param given? limbik.BakeOptions
+---@return limbik.BakeJobInternal
+function jobs.start(caller, source, clip, given)
+  options.argument(caller, "source", source, "asset|scene")
+  options.argument(caller, "clip", clip, "clip")
+  local settings = options.check(caller, given, OPTIONS)
+  local scene = options.type_of(source) == "asset" and source.scene or source --[[@as limbik.Scene]]
+  local list = joints.of(scene)
+  local legs = feet.legs(caller, list, settings.feet)
+  local up = settings.up ~= nil and up_vector(caller, settings.up) or nil
+  local request = stance.describe(legs, list, up)
+  request.up = up
+  for _, key in ipairs({ "floor", "ground_velocity", "loop", "rate", "height" }) do
+    request[key] = settings[key]
+  end
+  local state = { caller = caller, clip = clip, settings = settings, asked = 0 }
+  state.feet = results.name_curves(caller, legs, settings)
+  state.contacts = native.contacts(scene, clip, request)
+  return setmetatable({ state = state, progress = 0 }, Job)
+end
+
+-- Gives the share of the samples that the predicate has now seen.
+---@param state limbik.BakeState
+---@param contacts limbik.NativeContacts
+---@param slice number
+---@return number
+local function ask_predicate(state, contacts, slice)
+  local findings, sample = contacts:findings(), {}
+  local up = findings.up
+  local floor = state.settings.height and (state.settings.floor or 0) or findings.floor
+  for index = state.asked + 1, math.min(state.asked + slice, findings.sample_count) do
+    for i, foot in ipairs(state.feet) do
+      local time, contact, _, speed, x, y, z = contacts:sample(i, index)
+      sample.foot, sample.time, sample.contact, sample.speed = foot.name, time, contact, speed
+      sample.x, sample.y, sample.z, sample.height = x, y, z, x * up[1] + y * up[2] + z * up[3] - floor
+      contacts:overrule(i, index, state.settings.predicate(sample) and true or false)
+    end
+    state.asked = index
+  end
+  return state.asked / findings.sample_count
+end
+
+---@param job any
+---@param caller string
+---@return limbik.BakeState
+local function state_of(job, caller)
+  if getmetatable(job) ~= Job then
+    options.fail(caller, "self must be a baking job, got %s; call it with a colon", native.describe(job))
+  end
+  return job.state
+end
+
+---@param samples? integer
+---@return table<string, limbik.Curve>? curves
+---@return limbik.Bake? bake
+function Job:step(samples)
+  local state = state_of(self, "step")
+  local slice = math.min(options.argument("step", "samples", samples or DEFAULT_SLICE, "count"), 2 ^ 30)
+  local contacts = state.contacts
+  if contacts then
+    local was_analyzed = contacts:advance(0) == 1
+    local progress = contacts:advance(slice)
+    if state.settings.predicate then
+      progress = (progress + (was_analyzed and ask_predicate(state, contacts, slice) or 0)) / 2
+    end
+    -- The predicate may have cancelled the job.
+    if progress == 1 and state.contacts then
+      state.bake = results.finish(state, contacts)
+      state.contacts = nil
+    end
+    self.progress = progress
+  elseif not state.bake then
+    options.fail("step", "the job was cancelled")
+  end
+  return state.bake and state.bake.curves, state.bake
+end
+
+function Job:cancel()
+  state_of(self, "cancel").contacts = nil
+end
+
+---@param job limbik.BakeJob
+---@return table<string, limbik.Curve> curves
+---@return limbik.Bake bake
+function jobs.finish(job)
+  while true do
+    local curves, bake = job:step(2 ^ 30)
+    if curves and bake then
+      return curves, bake
+    end
+  end
+end
+
+return jobs

@@ -1,0 +1,223 @@
+// The height of the ground under each foot: the lowest floor, and the footholds on or above it.
+#include "anim/contact_state.h"
+
+#define BASE_QUANTILE 0.02F // a point's lowest, but for glitches
+#define MOST_MISMATCH 0.08F // between the heights at which like points stand on one floor
+#define MOST_TILT 0.05F     // of one end of a foot above the other, on ground that is not level
+#define BEARING_RATIO 4     // how much further than a foot that bears it the body moves
+#define STEP_DWELL 0.12F    // seconds: a foot in the air does not hang for as long
+#define STEP_TRAVEL 0.05F
+
+// Samples through which some point of a foot is at rest.
+typedef struct pause {
+  int from, to; // `to` is one past the last
+} pause;
+
+typedef struct foothold {
+  pause pause;
+  float level[LK_SOLE_POINTS];
+} foothold;
+
+void lk_contacts_find_bases(lk_contacts *c) {
+  for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (int p = 0; p < LK_SOLE_POINTS; p++) {
+      for (int i = c->first; i < c->count; i++) {
+        c->spare[0][i - c->first] = foot->track[p][i].y;
+      }
+      foot->base[p] = lk_quantile(c->spare[0], c->count - c->first, BASE_QUANTILE);
+    }
+  }
+  // A foot that never comes down stands where its twin does.
+  for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (int p = 0; p < LK_SOLE_POINTS; p++) {
+      float twin = c->feet[foot->foot.twin].base[p];
+      foot->base[p] = foot->base[p] > twin + MOST_MISMATCH ? twin : foot->base[p];
+    }
+  }
+}
+
+static bool point_rests(const lk_contacts *c, const lk_foot_state *foot, int p, int i) {
+  return is_at_rest(c, ground_relative(c, foot->track[p], i), i);
+}
+
+static bool foot_rests(const lk_contacts *c, const lk_foot_state *foot, int i) {
+  return point_rests(c, foot, LK_TOE, i) || point_rests(c, foot, LK_HEEL, i);
+}
+
+// Moves on to the pause after this one.
+static bool next_pause(const lk_contacts *c, const lk_foot_state *foot, pause *at) {
+  at->from = at->to;
+  while (at->from < c->end && !foot_rests(c, foot, at->from)) {
+    at->from++;
+  }
+  at->to = at->from;
+  while (at->to < c->end && foot_rests(c, foot, at->to)) {
+    at->to++;
+  }
+  return at->to > at->from;
+}
+
+// The furthest that a track gets, over the ground, from where it began the pause. With `steady`
+// the ground is taken to move steadily, whatever it was found to do.
+static float travel_in(const lk_contacts *c, const lk_vec3 *track, pause at, bool steady) {
+  lk_vec3 origin = track[at.from];
+  float furthest = 0;
+  for (int i = at.from + 1; i < at.to; i++) {
+    origin = v3_add_scaled(origin, steady ? c->steady_ground : c->ground[i], c->step);
+    furthest = lk_max(furthest, v3_distance(track[i], origin));
+  }
+  return furthest;
+}
+
+// A foot bears the body if it stays put while the hip moves on. One in the air goes with the hip.
+static bool bears_body(const lk_contacts *c, const lk_foot_state *foot, pause at, float least_travel,
+                       bool steady) {
+  float hip = travel_in(c, foot->track[LK_HIP], at, steady);
+  float sole = lk_min(travel_in(c, foot->track[LK_HEEL], at, steady),
+                      travel_in(c, foot->track[LK_TOE], at, steady));
+  return hip > least_travel && hip > BEARING_RATIO * sole;
+}
+
+static bool dwells(const lk_contacts *c, pause at) {
+  return (float)(at.to - at.from) * c->step >= STEP_DWELL;
+}
+
+static bool shows_a_ground(const lk_contacts *c) {
+  for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (pause at = {c->begin, c->begin}; next_pause(c, foot, &at);) {
+      if (dwells(c, at) && bears_body(c, foot, at, 0.25F * TOUCH_HEIGHT, true)) {
+        return true;
+      }
+    }
+  }
+  return c->is_striding;
+}
+
+// A point's height above the floor in the rest pose.
+static float rest_clearance(const lk_contacts *c, const lk_foot_state *foot, int p) {
+  const lk_contact_options *options = &c->options;
+  return (v3_dot(foot->rest[p], options->rest_up) - options->rest_floor) / c->findings.leg_length;
+}
+
+// The lowest floor that the bases imply.
+static float implied_floor(const lk_contacts *c) {
+  float floor = INFINITY;
+  for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (int p = 0; p < LK_SOLE_POINTS; p++) {
+      bool is_known = c->options.rest_is_placed && p == LK_TOE;
+      float above = is_known ? rest_clearance(c, foot, p) : 0;
+      floor = lk_min(floor, foot->base[p] - above);
+    }
+  }
+  return floor;
+}
+
+// Lowers the bases of points that never come near `floor`.
+static void hold_bases_to(lk_contacts *c, float floor) {
+  float implied = implied_floor(c);
+  for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (int p = 0; p < LK_SOLE_POINTS; p++) {
+      float above = c->options.rest_is_placed ? rest_clearance(c, foot, p) : foot->base[p] - implied;
+      if (foot->base[p] > floor + above + MOST_MISMATCH) {
+        foot->base[p] = floor + above;
+      }
+    }
+  }
+}
+
+// The clip's lowest points are on the floor, unless the caller or the rest pose puts it lower.
+void lk_contacts_place_floor(lk_contacts *c) {
+  const lk_contact_options *options = &c->options;
+  float scale = c->findings.leg_length;
+  if (options->has_floor) {
+    hold_bases_to(c, options->floor / scale);
+    c->findings.floor = options->floor;
+    return;
+  }
+  if (options->rest_is_placed && v3_dot(options->rest_up, c->findings.up) > 0.99F) {
+    float floor = options->rest_floor / scale;
+    if (implied_floor(c) < floor + MOST_MISMATCH || !shows_a_ground(c)) {
+      hold_bases_to(c, floor);
+    }
+  }
+  c->findings.floor = implied_floor(c) * scale;
+}
+
+static float level_in(const lk_contacts *c, const lk_foot_state *foot, int p, pause at) {
+  float lowest = INFINITY;
+  int resting = 0;
+  float *heights = c->spare[0] + c->begin;
+  for (int i = at.from; i < at.to; i++) {
+    heights[resting] = foot->track[p][i].y;
+    lowest = lk_min(lowest, heights[resting]);
+    resting += point_rests(c, foot, p, i);
+  }
+  return resting > 0 ? lk_quantile(heights, resting, 0.25F) : lowest;
+}
+
+// Gives the foothold's height above the lowest floor.
+static float measure_foothold(const lk_contacts *c, const lk_foot_state *foot, foothold *hold) {
+  float rise = INFINITY;
+  for (int p = 0; p < LK_SOLE_POINTS; p++) {
+    hold->level[p] = level_in(c, foot, p, hold->pause);
+    rise = lk_min(rise, hold->level[p] - foot->base[p]);
+  }
+  for (int p = 0; p < LK_SOLE_POINTS; p++) {
+    hold->level[p] = lk_min(hold->level[p], foot->base[p] + rise + MOST_TILT);
+  }
+  return rise;
+}
+
+static bool is_foothold(const lk_contacts *c, const lk_foot_state *foot, pause at, float rise) {
+  if (rise < 2 * TOUCH_HEIGHT) {
+    return true;
+  }
+  bool may_be_step = !c->options.has_floor && dwells(c, at);
+  return (may_be_step || rise < MOST_MISMATCH) && bears_body(c, foot, at, STEP_TRAVEL, false);
+}
+
+// Between two footholds the nearer one counts, unless the foot is already below it.
+static void fill_levels(const lk_foot_state *foot, const foothold *before, const foothold *after) {
+  int middle = before->pause.to + ((after->pause.from - before->pause.to) / 2);
+  for (int p = 0; p < LK_SOLE_POINTS; p++) {
+    float lower = lk_min(before->level[p], after->level[p]);
+    for (int i = before->pause.to; i < after->pause.to; i++) {
+      float level = i < middle ? before->level[p] : after->level[p];
+      float limit = foot->track[p][i].y + (2 * TOUCH_HEIGHT);
+      if (level > limit) {
+        level = lower > limit ? lk_min(lower, foot->base[p]) : lower;
+      }
+      foot->level[p][i] = level;
+    }
+  }
+}
+
+static void find_levels(lk_contacts *c, const lk_foot_state *foot) {
+  foothold last = {{c->begin, c->begin}, {foot->base[LK_HEEL], foot->base[LK_TOE]}};
+  foothold next = last;
+  while (next_pause(c, foot, &next.pause)) {
+    float rise = measure_foothold(c, foot, &next);
+    if (is_foothold(c, foot, next.pause, rise)) {
+      if (last.pause.to == c->begin) {
+        last.level[LK_HEEL] = next.level[LK_HEEL];
+        last.level[LK_TOE] = next.level[LK_TOE];
+      }
+      fill_levels(foot, &last, &next);
+      last = next;
+      c->findings.terrain = lk_max(c->findings.terrain, rise);
+    }
+  }
+  next = last;
+  next.pause = (pause){c->end, c->end};
+  fill_levels(foot, &last, &next);
+}
+
+void lk_contacts_find_footholds(lk_contacts *c) {
+  for (int f = 0; f < c->foot_count; f++) {
+    find_levels(c, &c->feet[f]);
+  }
+}
+
+float lk_contacts_heel_height(const lk_contacts *c, size_t foot) {
+  return (c->feet[foot].base[LK_HEEL] * c->findings.leg_length) - c->findings.floor;
+}

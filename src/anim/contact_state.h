@@ -1,0 +1,114 @@
+// What the passes of contact detection share. Lengths are in leg lengths, times in seconds, and Y
+// is up, except where a field says "world".
+#ifndef LK_ANIM_CONTACT_STATE_H
+#define LK_ANIM_CONTACT_STATE_H
+
+#include "anim/contact.h"
+#include "base/object.h"
+#include "math/vec3.h"
+
+// A point touches while it is low and slow. These four were fitted to force plates.
+#ifndef TUNE
+#define TUNE(name, value) (value)
+#endif
+#define TOUCH_HEIGHT TUNE("H", 0.02F) // how far a sole and its flesh give
+#define TOUCH_LEAD TUNE("D", 0.003F)  // seconds by which the sole's edge leads or trails the joint
+#define SLIP_SPEED TUNE("C", 0.5F)    // how fast a loaded foot rolls and pivots on the spot
+#define SLIP_SHARE TUNE("K", 0.7F)    // or this share of the body's speed, when that is more
+
+// A point slower than this, up or down, is at rest.
+#define REST_SPEED 0.2F
+
+enum { LK_HIP = LK_SOLE_POINTS, LK_TRACKS };
+
+typedef struct lk_foot_state {
+  lk_contact_foot foot;
+  lk_vec3 rest[LK_TRACKS];   // world
+  lk_vec3 *world[LK_TRACKS]; // as sampled
+  lk_vec3 *track[LK_TRACKS]; // smoothed
+  float base[LK_SOLE_POINTS];    // each point's height when it stands on the lowest ground
+  float *level[LK_SOLE_POINTS];  // the same, for the ground that is under it at each sample
+  float *margin[LK_SOLE_POINTS]; // above zero in contact; an edge lies where it crosses
+} lk_foot_state;
+
+// Arrays run from -pad to count + pad, so that a loop can be followed across its seam.
+struct lk_contacts {
+  lk_object object;
+  lk_scene *scene;
+  lk_clip *clip;
+  lk_contact_options options;
+  lk_foot_state *feet;
+  int foot_count;
+  int count, pad;
+  int first;      // the first sample of the motion proper
+  int begin, end; // the samples that hold motion, a loop's padding included
+  float duration, step;
+  int frame_stride; // samples to one of the clip's own frames
+
+  int sampled, passes_done;
+  double leg_length_sum; // world
+
+  lk_vec3 across, along; // world; with `findings.up`, the axes of the tracks
+  float smoothing;       // half the width of the filter, beyond what clean motion gets
+  float jitter;          // what the filter leaves of the noise
+  lk_vec3 steady_ground; // the one velocity that best fits the ground
+  bool is_striding;      // in place, on ground that moves steadily
+  lk_vec3 *ground;       // its velocity
+  float *body_speed;     // against the ground
+  lk_vec3 *spare_vectors;
+  float *spare[2];
+  void *memory;
+  lk_contact_findings findings;
+};
+
+// The passes, in order.
+void lk_contacts_orient(lk_contacts *c);
+void lk_contacts_smooth(lk_contacts *c);
+void lk_contacts_find_bases(lk_contacts *c);
+void lk_contacts_find_ground(lk_contacts *c);
+void lk_contacts_place_floor(lk_contacts *c);
+void lk_contacts_find_footholds(lk_contacts *c);
+void lk_contacts_decide(lk_contacts *c);
+
+// The value below which `share` of at least one value lie. Reorders them.
+float lk_quantile(float *values, int count, float share);
+
+static inline int int_min(int a, int b) { return a < b ? a : b; }
+static inline int int_max(int a, int b) { return a > b ? a : b; }
+static inline lk_vec3 flat(lk_vec3 v) { return v3(v.x, 0, v.z); }
+static inline float flat_length(lk_vec3 v) { return sqrtf((v.x * v.x) + (v.z * v.z)); }
+
+static inline int samples_in(const lk_contacts *c, float seconds) {
+  return (int)lk_min((seconds / c->step) + 0.5F, (float)(c->count + (2 * c->pad)));
+}
+
+// A world vector in the axes and units of the tracks.
+static inline lk_vec3 to_track_space(const lk_contacts *c, lk_vec3 v) {
+  lk_vec3 turned = v3(v3_dot(v, c->across), v3_dot(v, c->findings.up), v3_dot(v, c->along));
+  return v3_scale(turned, 1 / c->findings.leg_length);
+}
+
+static inline lk_vec3 velocity_at(const lk_contacts *c, const lk_vec3 *track, int i) {
+  int before = int_max(i - 1, c->begin);
+  int after = int_min(i + 1, c->end - 1);
+  return v3_scale(v3_sub(track[after], track[before]),
+                  1 / (c->step * (float)int_max(after - before, 1)));
+}
+
+static inline lk_vec3 ground_relative(const lk_contacts *c, const lk_vec3 *track, int i) {
+  return v3_sub(velocity_at(c, track, i), c->ground[i]);
+}
+
+// `velocity` is against the ground.
+static inline bool is_at_rest(const lk_contacts *c, lk_vec3 velocity, int i) {
+  return fabsf(velocity.y) < REST_SPEED &&
+         flat_length(velocity) < 0.5F * lk_max(SLIP_SPEED, SLIP_SHARE * c->body_speed[i]);
+}
+
+// The height of the foot's lowest point above where it stands on the lowest ground.
+static inline float clearance_at(const lk_foot_state *foot, int i) {
+  return lk_min(foot->track[LK_HEEL][i].y - foot->base[LK_HEEL],
+                foot->track[LK_TOE][i].y - foot->base[LK_TOE]);
+}
+
+#endif

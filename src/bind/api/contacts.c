@@ -1,0 +1,192 @@
+// limbik.native.contacts: the detector behind ik.bake_foot_weights.
+#include "anim/contact.h"
+#include "bind/api/clip.h"
+#include "bind/bind.h"
+
+#include <limits.h>
+
+static const lkb_type contacts_type;
+
+// By lk_foot_part.
+static const char *const part_names[] = {"heel", "toe", "contacts", NULL};
+
+static void read_node(lua_State *L, int table, const char *key, lk_scene *scene, lk_node *out) {
+  if (!lkb_option_node(L, table, key, &scene, out)) {
+    lkb_fail(L, "a foot needs a %s", key);
+  }
+}
+
+static lk_contact_foot read_foot(lua_State *L, int table, lk_scene *scene) {
+  static const char *const keys[] = {"hip",         "knee",       "heel", "toe",
+                                     "heel_offset", "toe_offset", "twin", NULL};
+  lk_contact_foot foot = {0};
+  int twin = 1;
+  lkb_check_options(L, table, keys);
+  read_node(L, table, "hip", scene, &foot.hip);
+  read_node(L, table, "knee", scene, &foot.knee);
+  read_node(L, table, "heel", scene, &foot.points[LK_HEEL].node);
+  read_node(L, table, "toe", scene, &foot.points[LK_TOE].node);
+  lkb_option_vec3(L, table, "heel_offset", &foot.points[LK_HEEL].offset);
+  lkb_option_vec3(L, table, "toe_offset", &foot.points[LK_TOE].offset);
+  lkb_option_integer(L, table, "twin", 1, LK_MOST_FEET, &twin);
+  foot.twin = (size_t)twin - 1;
+  return foot;
+}
+
+static size_t read_feet(lua_State *L, int table, lk_scene *scene, lk_contact_foot *feet) {
+  int count = lkb_push_option(L, table, "feet") ? lkb_check_list(L, -1, "feet") : 0;
+  if (count > LK_MOST_FEET) {
+    lkb_fail(L, "there must be at most %d feet", LK_MOST_FEET);
+  }
+  int list = lua_gettop(L);
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(L, list, i + 1);
+    feet[i] = read_foot(L, list + 1, scene);
+    lua_settop(L, list);
+  }
+  return (size_t)count;
+}
+
+static int contacts_new(lua_State *L) {
+  static const char *const keys[] = {"feet",  "rate", "rest_up", "rest_forward",    "rest_floor", "up",
+                                     "floor", "loop", "height",  "ground_velocity", NULL};
+  lk_scene *scene = lkb_check_object(L, 1, &lkb_scene_type, "scene");
+  lk_clip *clip = lkb_check_object(L, 2, &lkb_clip_type, "clip");
+  lkb_check_options(L, 3, keys);
+  lk_contact_foot feet[LK_MOST_FEET];
+  lk_contact_options options = {.feet = feet, .foot_count = read_feet(L, 3, scene, feet)};
+  lkb_option_float(L, 3, "rate", &options.rate);
+  lkb_option_vec3(L, 3, "rest_up", &options.rest_up);
+  lkb_option_vec3(L, 3, "rest_forward", &options.rest_forward);
+  options.rest_is_placed = lkb_option_float(L, 3, "rest_floor", &options.rest_floor);
+  options.has_up = lkb_option_vec3(L, 3, "up", &options.up);
+  options.has_floor = lkb_option_float(L, 3, "floor", &options.floor);
+  options.has_loop = lkb_option_boolean(L, 3, "loop", &options.loop);
+  options.has_height = lkb_option_float(L, 3, "height", &options.height);
+  options.has_ground_velocity = lkb_option_vec3(L, 3, "ground_velocity", &options.ground_velocity);
+
+  lkb_new_box(L, &contacts_type);
+  lk_contacts *contacts = NULL;
+  lk_error error;
+  lkb_check(L, lk_contacts_create(scene, clip, &options, &contacts, &error), &error);
+  lkb_adopt(L, contacts);
+  return 1;
+}
+
+static int contacts_advance(lua_State *L) {
+  lk_contacts *contacts = lkb_check_object(L, 1, &contacts_type, "self");
+  int samples = lkb_check_integer(L, 2, "samples", 0, INT_MAX);
+  lk_error error;
+  lkb_check(L, lk_contacts_advance(contacts, (size_t)samples, &error), &error);
+  lua_pushnumber(L, lk_contacts_progress(contacts));
+  return 1;
+}
+
+static lk_contacts *check_finished(lua_State *L) {
+  lk_contacts *contacts = lkb_check_object(L, 1, &contacts_type, "self");
+  if (lk_contacts_progress(contacts) < 1) {
+    lkb_fail(L, "the detector has not finished");
+  }
+  return contacts;
+}
+
+static size_t check_foot(lua_State *L, const lk_contacts *contacts) {
+  return (size_t)lkb_check_integer(L, 2, "foot", 1, (int)lk_contacts_foot_count(contacts)) - 1;
+}
+
+static size_t check_sample(lua_State *L, const lk_contacts *contacts) {
+  int count = (int)lk_contacts_findings(contacts)->sample_count;
+  return (size_t)lkb_check_integer(L, 3, "index", 1, count) - 1;
+}
+
+static void set_number(lua_State *L, const char *key, float value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_vector(lua_State *L, const char *key, lk_vec3 value) {
+  lua_createtable(L, 3, 0);
+  for (int i = lkb_push_vec3(L, value); i > 0; i--) {
+    lua_rawseti(L, -1 - i, i);
+  }
+  lua_setfield(L, -2, key);
+}
+
+static int contacts_findings(lua_State *L) {
+  lk_contact_findings findings = *lk_contacts_findings(check_finished(L));
+  lua_newtable(L);
+  lua_pushinteger(L, (lua_Integer)findings.sample_count);
+  lua_setfield(L, -2, "sample_count");
+  lua_pushboolean(L, findings.loop);
+  lua_setfield(L, -2, "loop");
+  set_vector(L, "up", findings.up);
+  set_vector(L, "ground_velocity", findings.ground_velocity);
+  set_number(L, "leg_length", findings.leg_length);
+  set_number(L, "floor", findings.floor);
+  set_number(L, "noise", findings.noise);
+  set_number(L, "fallen", findings.fallen);
+  set_number(L, "skating", findings.skating);
+  set_number(L, "hovering", findings.hovering);
+  set_number(L, "terrain", findings.terrain);
+  return 1;
+}
+
+static int contacts_heel_height(lua_State *L) {
+  const lk_contacts *contacts = check_finished(L);
+  lua_pushnumber(L, lk_contacts_heel_height(contacts, check_foot(L, contacts)));
+  return 1;
+}
+
+static int contacts_spans(lua_State *L) {
+  size_t foot = check_foot(L, check_finished(L));
+  lk_foot_part part = (lk_foot_part)lkb_check_choice(L, 3, "part", part_names);
+  lua_newtable(L);
+  size_t cursor = 0;
+  lk_contact_span span;
+  for (int i = 1; lk_contacts_next_span(check_finished(L), foot, part, &cursor, &span); i++) {
+    lua_createtable(L, 0, 4);
+    set_number(L, "from", span.from);
+    set_number(L, "to", span.to);
+    lua_pushstring(L, part_names[span.first]);
+    lua_setfield(L, -2, "first");
+    lua_pushstring(L, part_names[span.last]);
+    lua_setfield(L, -2, "last");
+    lua_rawseti(L, -2, i);
+  }
+  return 1;
+}
+
+static int contacts_sample(lua_State *L) {
+  const lk_contacts *contacts = check_finished(L);
+  size_t foot = check_foot(L, contacts);
+  lk_contact_sample sample = lk_contacts_sample(contacts, foot, check_sample(L, contacts));
+  lua_pushnumber(L, sample.time);
+  lua_pushboolean(L, sample.contact);
+  lua_pushnumber(L, sample.clearance);
+  lua_pushnumber(L, sample.speed);
+  return 4 + lkb_push_vec3(L, sample.position);
+}
+
+static int contacts_overrule(lua_State *L) {
+  lk_contacts *contacts = check_finished(L);
+  size_t foot = check_foot(L, contacts);
+  size_t index = check_sample(L, contacts);
+  lk_contacts_overrule(contacts, foot, index, lkb_check_boolean(L, 4, "contact"));
+  return 0;
+}
+
+static const luaL_Reg methods[] = {{"advance", contacts_advance},
+                                   {"findings", contacts_findings},
+                                   {"heel_height", contacts_heel_height},
+                                   {"spans", contacts_spans},
+                                   {"sample", contacts_sample},
+                                   {"overrule", contacts_overrule},
+                                   {NULL, NULL}};
+
+static const lkb_type contacts_type = {.name = "contacts", .methods = methods};
+
+void lkb_open_contacts(lua_State *L) {
+  static const luaL_Reg functions[] = {{"contacts", contacts_new}, {NULL, NULL}};
+  lkb_define_type(L, &contacts_type);
+  lkb_export_private(L, functions);
+}
