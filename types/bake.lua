@@ -40,7 +40,7 @@ function ik.find_feet(scene) end
 ---@field floor? number A level floor at this height along `up`. Default: worked out, with steps and slopes.
 ---@field ground_velocity? limbik.Vector Of a planted foot, in units a second. Default: worked out.
 ---@field loop? boolean Whether the end joins the start. Default: whether the two poses match.
----@field rate? number Samples a second. Default: the clip's frame rate, kept within 60 to 240.
+---@field rate? number Samples a second. Default: the clip's frame rate, multiplied or divided into 60 to 240.
 ---@field ramp? number Seconds that a weight takes from 0 to 1. Default 0.1.
 ---@field hard? boolean Weights of 0 and 1 alone, as step curves. Default false.
 ---@field heel_toe? boolean Also makes "Left Heel Contact", "Left Toe Contact" and so on. Default false.
@@ -71,6 +71,9 @@ function ik.find_feet(scene) end
 ---All that a bake found out.
 ---@class limbik.Bake
 ---@field clip? string The clip's name.
+---@field file? string Set it, and `index`, to have them exported.
+---@field index? integer Of the clip in its file.
+---@field start? number Seconds from Unity's frame 0 to the start of the take. Default 0.
 ---@field duration number Seconds.
 ---@field frame_rate number The clip's own.
 ---@field normalized boolean Whether all times but `duration` run from 0 to 1.
