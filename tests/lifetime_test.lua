@@ -64,17 +64,33 @@ end
 
 -- The scene's own finalizer is still to come when a call starts using the scene, and runs inside that call.
 function suite.test_a_scene_finalized_during_a_call_stays_valid()
-  local outcome
+  local resurrected
   local function abandon()
     local node = ik.scene():node()
-    local rig = ik.rig({ scene = node:scene(), steps = { collect, collect } })
+    for _ = 1, 20000 do
+      when_collected(function() end) -- finalizers run newest first, a few to a step
+    end
     when_collected(function()
-      outcome = { pcall(rig.update, rig, 0) }
+      resurrected = node
     end)
   end
-  abandon()
   collect()
-  lu.assertStrContains(tostring(outcome[2]), "collected")
+  collectgarbage("stop")
+  abandon()
+  while not resurrected do
+    collectgarbage("step", 0)
+    collectgarbage("stop")
+  end
+  local was_pending = resurrected:exists()
+  local collecting = setmetatable({}, {
+    __index = function()
+      return collect() or 1
+    end,
+  })
+  local succeeded = pcall(resurrected.set_position, resurrected, collecting)
+  collectgarbage("restart")
+  lu.skipIf(not was_pending, "this Lua runs all finalizers in one step")
+  lu.assertEquals({ succeeded, resurrected:exists() }, { true, false })
 end
 
 function suite.test_reading_an_argument_may_destroy_the_node()

@@ -4,7 +4,8 @@
 local ik = {}
 
 -- A player, chain, aim, twist, tree, walker or foot placement, or a function of the rig and the time step.
----@alias limbik.Step limbik.Player|limbik.Chain|limbik.Aim|limbik.Twist|limbik.Tree|limbik.Walker|limbik.FootPlacement|limbik.StepFunction
+---@alias limbik.Step limbik.Player|limbik.Solver|limbik.Walker|limbik.FootPlacement|limbik.StepFunction
+---@alias limbik.Solver limbik.Chain|limbik.Aim|limbik.Twist|limbik.Tree
 ---@alias limbik.StepFunction fun(rig: limbik.Rig, dt: number)
 
 -- A character's whole frame.

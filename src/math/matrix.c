@@ -80,7 +80,7 @@ lk_transform lk_matrix_decompose(const lk_matrix *m) {
 
 void lk_matrix_multiply(const lk_matrix *a, const lk_matrix *b, lk_matrix *out) {
   lk_matrix left = *a, right = *b;
-  glm_mul(left.columns, right.columns, out->columns);
+  glm_mul((vec4 *)&left, (vec4 *)&right, (vec4 *)out);
 }
 
 // Cramer's rule.
