@@ -1,0 +1,15 @@
+# A libFuzzer program, fuzz_NAME, for each tests/fuzz/NAME.c. tests/fuzz/NAME/ holds its seeds. Configure with Clang and
+# -DLIMBIK_SANITIZE=address,undefined,fuzzer-no-link. Other builds only compile them, so that they do not rot.
+if(LIMBIK_TESTS)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
+  foreach(source IN LISTS fuzz_sources)
+    get_filename_component(name ${source} NAME_WE)
+    if(LIMBIK_SANITIZE MATCHES "fuzzer-no-link")
+      add_executable(fuzz_${name} ${source})
+      target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+      add_library(fuzz_${name} OBJECT ${source})
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE limbik_static limbik_internal limbik_dependencies)
+  endforeach()
+endif()
