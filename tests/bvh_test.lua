@@ -129,7 +129,10 @@ local function one_joint(channels, row)
 end
 
 function suite.test_rotations_apply_in_the_order_listed()
-  near({ select(2, one_joint({ "Zrotation", "Xrotation", "Yrotation" }, { 90, 90, 0 })):world_position() }, { 7, 8, 10 })
+  near(
+    { select(2, one_joint({ "Zrotation", "Xrotation", "Yrotation" }, { 90, 90, 0 })):world_position() },
+    { 7, 8, 10 }
+  )
   near({ select(2, one_joint({ "Xrotation", "Yrotation", "Zrotation" }, { 90, 0, 90 })):world_position() }, { 6, 8, 9 })
   local random, axes = support.random(1), { X = { 1, 0, 0 }, Y = { 0, 1, 0 }, Z = { 0, 0, 1 } }
   for order in ("XYZ XZY YXZ YZX ZXY ZYX ZXZ YX Z"):gmatch("%S+") do

@@ -142,7 +142,8 @@ function suite.test_a_recorded_rig_is_saved_and_loaded()
   local clip = ik.record(rig, { duration = 1.25, frame_rate = 48, name = "Reach", tolerance = 0.002 })
   near({ time, clip.duration, clip.frame_rate }, { 1.25, 1.25, 48 })
   for _, format in ipairs({ "bvh", "glb" }) do
-    local loaded = assert(ik.parse((assert(ik.asset({ scene = scene, clips = { clip } }):serialize({ format = format })))))
+    local loaded =
+      assert(ik.parse((assert(ik.asset({ scene = scene, clips = { clip } }):serialize({ format = format })))))
     for at = 0, 1.25, 0.125 do
       loaded:clip(1):sample(loaded.scene, at)
       near({ loaded.scene:find("hand"):world_position() }, { math.cos(at), 1, math.sin(at) / 2 }, 0.0025, format)

@@ -53,8 +53,8 @@ static const lk_class layout_class = {.name = "layout", .destroy = destroy_layou
 // Adds the times that are missing. One that is repeated, for a jump, stays repeated.
 static bool add_times(const lk_allocator *allocator, timeline *line, const float *times,
                       size_t count) {
-  if (times == line->last_added ||
-      (count == line->count && memcmp(times, line->times, count * sizeof *times) == 0)) {
+  if (times == line->last_added || (line->times && count == line->count &&
+                                    memcmp(times, line->times, count * sizeof *times) == 0)) {
     return true;
   }
   float *merged = lk_allocate(allocator, line->count + count, sizeof *merged);
@@ -242,6 +242,7 @@ static bool add_shared_reel(builder *b, size_t *taken) {
     ok = add_times(b->allocator, &all, b->drafts[i].timeline.times, b->drafts[i].timeline.count);
     affordable = (double)all.count * frame_rows <= 2 * own_rows + SPARE_ROWS;
   }
+  affordable = affordable && all.times;
   *taken = affordable ? count : 0;
   ok = ok && (!affordable || add_reel(b, 0, count, &all));
   lk_free(b->allocator, all.times);

@@ -1,4 +1,4 @@
-// A player's state. player.c changes it, and player_update.c turns it into poses.
+// A player's state. player.c and player_play.c change it, and player_update.c turns it into poses.
 #ifndef LK_ANIM_PLAYER_H
 #define LK_ANIM_PLAYER_H
 
@@ -50,6 +50,27 @@ static inline float voice_weight(const lk_layer *layer, size_t index) {
 static inline bool layer_is_full(const lk_layer *layer) {
   return layer->progress == 1 ? layer->is_playing
                               : layer->was_full && (layer->is_playing || layer->progress == 0);
+}
+
+static inline void voice_free(const lk_allocator *allocator, const lk_voice *voice) {
+  lk_free(allocator, voice->cover);
+  lk_release(voice->binding);
+  lk_release(voice->playback.clip);
+}
+
+// Needs room for the voice, whose `cover` it takes over.
+static inline void layer_append(lk_layer *layer, const lk_voice *voice) {
+  lk_retain(voice->playback.clip);
+  lk_retain(voice->binding);
+  layer->voices[layer->voice_count++] = *voice;
+}
+
+static inline lk_status player_check_layer(const lk_player *player, size_t layer, lk_error *error) {
+  if (layer >= player->layer_count) {
+    return LK_FAIL(error, LK_ERROR_ARGUMENT, "layer must be below %zu, got %zu",
+                   player->layer_count, layer);
+  }
+  return LK_OK;
 }
 
 // Wraps or clamps `time` into the clip.

@@ -18,7 +18,8 @@ lk_status lk_recorder_create(lk_scene *scene, lk_recorder **out, lk_error *error
   if (lk_scene_node_count(scene) == 0) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "the scene has no nodes to record");
   }
-  lk_recorder *recorder = lk_object_create(lk_allocator_of(scene), &recorder_class, sizeof *recorder);
+  lk_recorder *recorder =
+      lk_object_create(lk_allocator_of(scene), &recorder_class, sizeof *recorder);
   if (!recorder) {
     return LK_OUT_OF_MEMORY(error);
   }
@@ -41,7 +42,8 @@ static lk_status check_nodes(const lk_recorder *recorder, lk_error *error) {
        node = lk_scene_next(original, node)) {
     int32_t slot = node_slot(node);
     if (!scene_has(scene, node) || scene_parent(scene, slot) != scene_parent(original, slot)) {
-      return LK_FAIL(error, LK_ERROR_STATE, "%s has %s since recording began, which a clip cannot hold",
+      return LK_FAIL(error, LK_ERROR_STATE,
+                     "%s has %s since recording began, which a clip cannot hold",
                      scene_label(original, slot),
                      scene_has(scene, node) ? "changed its parent" : "been destroyed");
     }

@@ -106,7 +106,8 @@ static lk_status add_tracks(const finisher *f, lk_deviation allowance, lk_clip *
       memcpy(f->times, recorder->times, recorder->count * sizeof *f->times);
       size_t count = lk_reduce_keys(channel, f->times, f->values, recorder->count,
                                     local_tolerance(&f->levers[slot], channel, allowance));
-      lk_track track = {scene_node(f->captured, slot), channel, LK_LINEAR, count, f->times, f->values};
+      lk_track track = {
+          scene_node(f->captured, slot), channel, LK_LINEAR, count, f->times, f->values};
       LK_TRY(lk_clip_add_track(clip, &track, f->error));
     }
   }

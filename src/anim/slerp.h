@@ -50,8 +50,7 @@ static inline wide_quat wquat_slerp_keys(wide_quat a, wide_quat b, const slerp_s
   wide squared = wquat_dot(change, change);
   wide growth = squared * (step->both[0] + squared * step->both[1]);
   wide progress = step->t + squared * (step->end[0] + squared * step->end[1]);
-  wide_quat result =
-      wquat_add(a, wquat_add(wquat_scale(a, growth), wquat_scale(change, progress)));
+  wide_quat result = wquat_add(a, wquat_add(wquat_scale(a, growth), wquat_scale(change, progress)));
   wide_mask distant = wide_less(wide_splat(0.04F), squared);
   if (wide_any(distant)) {
     distant &= wide_less(wide_splat(0), step->t);

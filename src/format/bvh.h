@@ -9,7 +9,7 @@ enum { LK_BVH_MOST_JOINTS = 65536, LK_BVH_MOST_DEPTH = 4096, LK_BVH_LONGEST_NAME
 
 // A failure of either function ends the job with that status.
 typedef struct lk_bvh_sink {
-  lk_status (*warn)(void *user, const char *message, lk_error *error); // may be NULL
+  lk_status (*warn)(void *user, const char *message, lk_error *error);             // may be NULL
   lk_status (*write)(void *user, const void *bytes, size_t size, lk_error *error); // for writing
   void *user;
 } lk_bvh_sink;

@@ -16,7 +16,7 @@ typedef struct bvh_column {
 } bvh_column;
 
 typedef struct bvh_joint {
-  bvh_span name; // as in the file
+  bvh_span name;  // as in the file
   int32_t parent; // or -1
   lk_vec3 offset;
   lk_node node;

@@ -76,10 +76,9 @@ static lk_status refuse_line(const motion *m, bvh_text text) {
   }
   bvh_text rest = text;
   lk_bvh_skip_space(&rest);
-  return BVH_FAIL(&text, "the frame has %zu values, but the joints have %zu channels%s", count,
-                  m->column_count,
-                  count < m->column_count && rest.at == rest.end ? ": the file has been cut short"
-                                                                 : "");
+  return BVH_FAIL(
+      &text, "the frame has %zu values, but the joints have %zu channels%s", count, m->column_count,
+      count < m->column_count && rest.at == rest.end ? ": the file has been cut short" : "");
 }
 
 // Frames that are wrapped or run together can be told apart only if the stated count is right.

@@ -1,16 +1,17 @@
-#include "check.h"
 #include "base/bytes.h"
+#include "check.h"
 #include "format/bvh.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const char sample[] = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 1 0\n"
-                             "CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n"
-                             "JOINT Leg\n{\nOFFSET 0 -1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
-                             "End Site\n{\nOFFSET 0 -1 0\n}\n}\n}\n"
-                             "MOTION\nFrames: 2\nFrame Time: 0.5\n"
-                             "0 1 0 0 0 0 5 5 5\n1 1 0 10 20 30 5 5 5\n";
+static const char sample[] =
+    "HIERARCHY\nROOT Hips\n{\nOFFSET 0 1 0\n"
+    "CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n"
+    "JOINT Leg\n{\nOFFSET 0 -1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+    "End Site\n{\nOFFSET 0 -1 0\n}\n}\n}\n"
+    "MOTION\nFrames: 2\nFrame Time: 0.5\n"
+    "0 1 0 0 0 0 5 5 5\n1 1 0 10 20 30 5 5 5\n";
 
 static lk_status collect(void *user, const void *bytes, size_t size, lk_error *error) {
   return lk_bytes_append(user, bytes, size, error);
@@ -22,7 +23,8 @@ static lk_status read_and_write(const lk_allocator *allocator, void *data) {
   lk_clip *clip = NULL;
   lk_bytes written = {.allocator = allocator};
   lk_bvh_sink sink = {.write = collect, .user = &written};
-  lk_status status = lk_bvh_read(allocator, file->data, file->size, "c", &sink, &scene, &clip, NULL);
+  lk_status status =
+      lk_bvh_read(allocator, file->data, file->size, "c", &sink, &scene, &clip, NULL);
   CHECK(status == LK_OK || (!scene && !clip));
   status = status == LK_OK ? lk_bvh_write(scene, clip, 0, &sink, NULL) : status;
   CHECK(status != LK_OK || strstr(written.data, "\n1 1 0 10 20 30 5 5 5\n"));
@@ -47,8 +49,8 @@ static void each_allocation_may_fail(void) {
 static void generate(lk_bytes *file, int joints, int frames, const char *stated_frames) {
   for (int i = 0; i < joints; i++) {
     CHECK_OK(lk_bytes_append_text(file, i == 0 ? "HIERARCHY\nROOT a" : "JOINT a", NULL));
-    CHECK_OK(lk_bytes_append_text(file, " { OFFSET 0 1 0 CHANNELS 3 Zrotation Xrotation Yrotation\n",
-                                  NULL));
+    CHECK_OK(lk_bytes_append_text(
+        file, " { OFFSET 0 1 0 CHANNELS 3 Zrotation Xrotation Yrotation\n", NULL));
   }
   for (int i = 0; i < joints; i++) {
     CHECK_OK(lk_bytes_append_text(file, "}\n", NULL));

@@ -1,7 +1,7 @@
 // Whatever the reader accepts must have UTF-8 names and unit rotations, and once written must be
 // read again.
-#include "base/bytes.h"
 #include "format/bvh.h"
+#include "base/bytes.h"
 #include "format/bvh_encoding.h"
 
 #include <math.h>
@@ -51,7 +51,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   lk_error error = {0};
   lk_bvh_detect(bytes, size);
   if (lk_bvh_read(NULL, bytes, size, "clip", NULL, &scene, &clip, &error) != LK_OK) {
-    require(error.status == LK_ERROR_FILE && (size == 0 || strncmp(error.message, "line ", 5) == 0));
+    require(error.status == LK_ERROR_FILE &&
+            (size == 0 || strncmp(error.message, "line ", 5) == 0));
     return 0;
   }
   check_pose(scene, clip);

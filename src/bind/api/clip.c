@@ -2,8 +2,8 @@
 
 #include "anim/clip.h"
 #include "bind/bind.h"
-#include "bind/lists.h"
 #include "bind/borrowed.h"
+#include "bind/lists.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -149,7 +149,8 @@ static void *find_curve(lua_State *L) {
 
 static int get_curve(lua_State *L) { return lkb_push_found(L, &lkb_curve_type, find_curve); }
 
-// Through a copy: Lua 5.1 collects before it reads a string, and a finalizer could remove the curve.
+// Through a copy: Lua 5.1 collects before it reads a string, and a finalizer could remove the
+// curve.
 static void push_curve_name(lua_State *L, const lk_clip *clip, size_t index) {
   size_t size = strlen(lk_clip_curve_name(clip, index)) + 1;
   char *copy = lkb_new_userdata(L, size);
@@ -202,9 +203,12 @@ static int get_frame_rate(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"sample", sample},       {"tracks", list_tracks},
-    {"curve", get_curve},     {"curve_names", curve_names},
-    {"set_curve", set_curve}, {"remove_curve", remove_curve},
+    {"sample", sample},
+    {"tracks", list_tracks},
+    {"curve", get_curve},
+    {"curve_names", curve_names},
+    {"set_curve", set_curve},
+    {"remove_curve", remove_curve},
     {NULL, NULL},
 };
 

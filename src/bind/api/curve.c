@@ -10,7 +10,9 @@ const char *const lkb_interpolation_names[] = {"linear", "step", "cubic", NULL};
 
 static const char *const key_fields[] = {"time", "value", "in_tangent", "out_tangent", NULL};
 
-static lk_curve *check_self(lua_State *L) { return lkb_check_object(L, 1, &lkb_curve_type, "self"); }
+static lk_curve *check_self(lua_State *L) {
+  return lkb_check_object(L, 1, &lkb_curve_type, "self");
+}
 
 // Reads the key on top of the stack, whose fields are either named or in order.
 static lk_key check_key(lua_State *L, int number) {

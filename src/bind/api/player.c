@@ -2,8 +2,8 @@
 
 #include "bind/api/clip.h"
 #include "bind/bind.h"
-#include "bind/lists.h"
 #include "bind/borrowed.h"
+#include "bind/lists.h"
 
 static lk_player *check_self(lua_State *L) {
   return lkb_check_object(L, 1, &lkb_player_type, "self");
@@ -173,8 +173,8 @@ static lk_blend read_blend(lua_State *L, int table) {
 }
 
 static int add_layer(lua_State *L) {
-  static const char *const keys[] = {"clip",   "time", "speed",    "loop",
-                                     "weight", "mask", "additive", "reference", NULL};
+  static const char *const keys[] = {"clip", "time",     "speed",     "loop", "weight",
+                                     "mask", "additive", "reference", NULL};
   lk_player *player = check_self(L);
   check_optional_table(L, 2, keys);
   lk_layer_options options = lk_layer_defaults();

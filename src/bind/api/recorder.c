@@ -5,7 +5,9 @@
 
 static const lkb_type recorder_type;
 
-static lk_recorder *check_self(lua_State *L) { return lkb_check_object(L, 1, &recorder_type, "self"); }
+static lk_recorder *check_self(lua_State *L) {
+  return lkb_check_object(L, 1, &recorder_type, "self");
+}
 
 static int new_recorder(lua_State *L) {
   lk_scene *scene = lkb_check_object(L, 1, &lkb_scene_type, "scene");

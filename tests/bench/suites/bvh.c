@@ -113,8 +113,8 @@ void bench_suite_bvh(void) {
                              .other = {"the short file", load_ten_times, &small, 10 * FRAMES}});
   bench_figure("Peak memory of a BVH load, with the file's bytes",
                peak_memory(&large) / (double)large.size, "times the file", "under 3");
-  bench_figure("The same, against a file a tenth as long", peak_memory(&large) / peak_memory(&small),
-               "times", "at most 10");
+  bench_figure("The same, against a file a tenth as long",
+               peak_memory(&large) / peak_memory(&small), "times", "at most 10");
   lk_bytes_free(&small);
   lk_bytes_free(&large);
 }
