@@ -203,12 +203,10 @@ static double track_frame_rate(const lk_track *track) {
   return fmax(frames, (double)last) / span;
 }
 
+// Files round their times, so a rate that is nearly whole is taken to be so.
 float lk_clip_frame_rate(const lk_clip *clip) {
-  if (clip->frame_rate > 0) {
-    return clip->frame_rate;
-  }
-  double rate = 0;
-  for (size_t i = 0; i < clip->track_count; i++) {
+  double rate = clip->frame_rate;
+  for (size_t i = 0; clip->frame_rate == 0 && i < clip->track_count; i++) {
     if (i == 0 || clip->tracks[i].times != clip->tracks[i - 1].times) {
       rate = fmax(rate, track_frame_rate(&clip->tracks[i]));
     }

@@ -112,8 +112,7 @@ static lk_status add_tracks(const finisher *f, lk_deviation allowance, lk_clip *
     }
   }
   float end = recorder->times[recorder->count - 1], span = end - recorder->times[0];
-  double rate = span > 1e-6F ? (double)(recorder->count - 1) / span : 0;
-  clip->frame_rate = (float)(fabs(rate - round(rate)) < 1e-4 * rate ? round(rate) : rate);
+  clip->frame_rate = span > 1e-6F ? (float)(recorder->count - 1) / span : 0;
   return lk_clip_set_duration(clip, end, f->error);
 }
 

@@ -3,19 +3,26 @@
 #include "format/bvh_text.h"
 
 enum {
+  USUAL_FRAME_RATE = 30,
   LEAST_FRAME_RATE = 20,      // a clip whose keys are sparser is sampled between them too
   MOST_JOINT_FRAMES = 1 << 27 // about what fits in the largest file that can be read
 };
 
-static lk_status choose_frames(bvh_writer *w, float frame_rate) {
-  double duration = w->clip ? w->clip->duration : 0, rate = frame_rate;
-  if (rate == 0) {
-    rate = w->clip ? lk_clip_frame_rate(w->clip) : 0;
-    rate = rate > 0 ? rate : 30;
-    if (w->clip && w->clip->frame_rate == 0 && rate < LEAST_FRAME_RATE) {
-      rate *= ceil(30 / rate);
-    }
+// A stated rate is taken unrounded, so that frames fall on the keys all through a long clip.
+static double natural_rate(const lk_clip *clip) {
+  if (clip && clip->frame_rate > 0) {
+    return clip->frame_rate;
   }
+  double rate = clip ? lk_clip_frame_rate(clip) : 0;
+  if (rate == 0) {
+    return USUAL_FRAME_RATE;
+  }
+  return rate < LEAST_FRAME_RATE ? rate * ceil(USUAL_FRAME_RATE / rate) : rate;
+}
+
+static lk_status choose_frames(bvh_writer *w, float frame_rate) {
+  double duration = w->clip ? w->clip->duration : 0;
+  double rate = frame_rate == 0 ? natural_rate(w->clip) : frame_rate;
   double steps = duration > 0 ? fmax(ceil(duration * rate - 0.05), 1) : 0;
   bool overshoots = frame_rate == 0 && steps - duration * rate > 0.05;
   w->frame_time = overshoots ? fmax(duration / steps, 1e-6) : 1 / rate;

@@ -144,7 +144,7 @@ static inline const char *read_number(const char *at, const char *end, double *o
   }
   if (at < end && *at != ' ') {
     at = lower(*at) == 'e' ? read_exponent(at, end, &number) : at;
-    if (!ends_token(at, end) && *at != '}' && !is_comment(at, end)) {
+    if (!ends_token(at, end) && *at != '}') {
       return NULL;
     }
   }
