@@ -1,0 +1,122 @@
+-- Assertions for rigs, on LuaUnit. types/testing.lua describes them.
+local found, lu = pcall(require, "luaunit")
+if not found then
+  error("limbik.testing needs the Lua module luaunit (Debian: lua-unit; LuaRocks: luaunit)\n" .. tostring(lu), 0)
+end
+
+local feet = require("limbik.testing.feet")
+local ik = require("limbik")
+local joints = require("limbik.testing.joints")
+local motion = require("limbik.view.motion")
+local native = require("limbik.native")
+local options = require("limbik.options")
+local snapshot = require("limbik.testing.snapshot")
+local subject_of = require("limbik.view.subject")
+local verdict = require("limbik.testing.verdict")
+
+local NEAR = 1e-4
+
+---@param value any
+---@param given? table
+---@return limbik.Take
+local function run(value, given)
+  local subject = subject_of("run", value)
+  local allowed = { seconds = "positive", rate = "positive", each = "function", clip = "clip|string|count" }
+  local checked = options.check("run", given, allowed)
+  local clip = checked.clip
+  if subject.asset and options.type_of(clip) ~= "clip" then
+    clip = subject.asset:clip(clip)
+  end
+  if not clip then
+    local settings = { seconds = checked.seconds or 1, rate = checked.rate or 60, each = checked.each }
+    settings.lines = verdict.settings.pages ~= nil
+    return motion.record("run", subject, settings)
+  elseif checked.seconds or checked.each or subject.update then
+    options.fail("run", "a clip is sampled whole, on a scene or an asset; to step it, run an ik.player")
+  end
+  return motion.of_clip(subject, options.argument("run", "clip", clip, "clip"), checked.rate, true)
+end
+
+-- Reports on a node's present pose, with its name and its page, or on a bare value.
+---@param caller string
+---@param actual any
+---@param amount number
+---@param tolerance any
+---@param text string
+---@param unit? string
+local function judge(caller, actual, amount, tolerance, text, unit)
+  tolerance = options.argument(caller, "tolerance", tolerance or NEAR, "nonnegative")
+  if amount <= tolerance then
+    return
+  elseif options.type_of(actual) == "node" then
+    local check = verdict.check(caller, actual:scene(), nil, {})
+    check:measure(1, check.take.index[actual], amount, tolerance, text, unit)
+    check:conclude()
+  end
+  unit = unit and " " .. unit or ""
+  verdict.fail(("the value %s %.4g%s; allowed %.4g%s"):format(text, amount, unit, tolerance, unit))
+end
+
+---@param what string
+---@param value any
+---@return limbik.Vec3
+local function position_of(what, value)
+  if options.type_of(value) == "node" then
+    return ik.vec3(value:world_position())
+  end
+  return ik.vec3(native.vector(value, "assert_position: " .. what))
+end
+
+---@param value any
+---@return limbik.Quat
+local function rotation_of(value)
+  if options.type_of(value) == "node" then
+    return ik.quat(value:world_rotation())
+  end
+  return ik.quat(options.argument("assert_rotation", "a rotation", value, "node|quat|table|userdata|cdata"))
+end
+
+---@param actual any
+---@param expected any
+---@param tolerance? number
+local function assert_position(actual, expected, tolerance)
+  local is, wanted = position_of("actual", actual), position_of("expected", expected)
+  local text = ("is at %s, and misses %s by"):format(tostring(is), tostring(wanted)):gsub("vec3", "")
+  judge("assert_position", actual, is:distance(wanted), tolerance, text)
+end
+
+---@param actual any
+---@param expected any
+---@param tolerance? number
+local function assert_rotation(actual, expected, tolerance)
+  local is, wanted = rotation_of(actual), rotation_of(expected)
+  local text = ("is turned to %s, and misses %s by"):format(tostring(is), tostring(wanted)):gsub("quat", "")
+  judge("assert_rotation", actual, is:angle(wanted), tolerance, text, "rad")
+end
+
+---@param given table
+local function configure(given)
+  local checked = options.check("configure", given, { update = "boolean", pages = "string|boolean" })
+  if checked.pages == true then
+    options.fail("configure", "pages must be a folder or false, got true")
+  end
+  if checked.update ~= nil then
+    verdict.settings.update = checked.update
+  end
+  if checked.pages ~= nil then
+    verdict.settings.pages = checked.pages or nil
+  end
+end
+
+return {
+  run = run,
+  configure = configure,
+  assert_position = assert_position,
+  assert_rotation = assert_rotation,
+  assert_reached = joints.assert_reached,
+  assert_limits = joints.assert_limits,
+  assert_no_pops = joints.assert_no_pops,
+  assert_no_slide = feet.assert_no_slide,
+  assert_no_sink = feet.assert_no_sink,
+  assert_snapshot = snapshot.assert_snapshot,
+}

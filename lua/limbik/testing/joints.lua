@@ -1,0 +1,138 @@
+-- Assertions on joints: targets, limits and pops.
+local ik = require("limbik")
+local motion = require("limbik.view.motion")
+local skeleton = require("limbik.view.skeleton")
+local verdict = require("limbik.testing.verdict")
+
+local joints = {}
+
+local atan2 = math.atan2 or math.atan
+local LIMIT_TOLERANCE = 1e-3
+local POP_SHARE, POP_ANGLE = 0.05, 0.3
+
+---@param frame limbik.Frame
+---@param joint integer
+---@return limbik.Quat
+local function local_rotation(frame, joint)
+  local locals, at = assert(frame.locals), (joint - 1) * 4
+  return ik.quat(locals[at + 1], locals[at + 2], locals[at + 3], locals[at + 4])
+end
+
+---@param value any
+---@param given? table
+function joints.assert_reached(value, given)
+  local check = verdict.check("assert_reached", value, given, { tolerance = "nonnegative", joints = "table" })
+  local take, wanted, seen = check.take, {}, false
+  for _, joint in ipairs(check:joints(function()
+    return true
+  end)) do
+    wanted[joint] = true
+  end
+  for frame = check.first, check.last do
+    for _, mark in ipairs(take.frame(frame).marks) do
+      local joint = take.index[mark.tip]
+      if mark.miss and wanted[joint] then
+        local allowed, unit = check.options.tolerance or mark.tolerance, mark.type == "sight" and "rad" or nil
+        check:measure(frame, joint, mark.miss, allowed, "misses its target by", unit)
+        seen = true
+      end
+    end
+  end
+  check:require(seen, "found no chain, aim or tree that has been solved for a target")
+  check:conclude()
+end
+
+-- How far, in radians, a turn from the rest pose lies outside a limit.
+---@param turn limbik.Quat
+---@param limit table
+---@return number
+local function excess(turn, limit)
+  local axis = ik.vec3(limit.axis):normalized()
+  local swing = axis:angle(turn * axis)
+  local low, high = limit.min or limit.twist_min or -math.pi, limit.max or limit.twist_max or math.pi
+  local twist = 2 * atan2(axis:dot({ turn.x, turn.y, turn.z }), turn.w)
+  local from_middle = (twist - (low + high) / 2 + math.pi) % (2 * math.pi) - math.pi
+  return math.max(swing - (limit.swing or 0), math.abs(from_middle) - (high - low) / 2)
+end
+
+---@param value any
+---@param given? table
+function joints.assert_limits(value, given)
+  local check = verdict.check("assert_limits", value, given, { tolerance = "nonnegative", joints = "table" })
+  local take, limited = check.take, {}
+  local at_rest = take.subject.scene:clone()
+  at_rest:reset()
+  local rest_nodes, rests = at_rest:nodes(), {}
+  for i, node in ipairs(take.subject.scene:nodes()) do
+    rests[node] = rest_nodes[i]
+  end
+  for _, joint in ipairs(check:joints(function(joint)
+    return rests[take.nodes[joint]] ~= nil
+  end)) do
+    local node = take.nodes[joint]
+    local limit = node:limit()
+    limited[#limited + 1] = limit and { joint, limit, ik.quat(rests[node]:rotation()):inverse() }
+  end
+  check:require(limited[1], "found no joint with a limit")
+  for index = check.first, check.last do
+    local frame = take.frame(index)
+    for _, entry in ipairs(limited) do
+      local amount = excess(entry[3] * local_rotation(frame, entry[1]), entry[2])
+      check:measure(index, entry[1], amount, check.options.tolerance or LIMIT_TOLERANCE, "leaves its limit by", "rad")
+    end
+  end
+  check:conclude()
+end
+
+-- The turn from one rotation to the next, as its axis times its angle.
+---@param from limbik.Quat
+---@param to limbik.Quat
+---@return limbik.Vec3
+local function turn_between(from, to)
+  local turn = to * from:inverse() --[[@as limbik.Quat]]
+  return ik.vec3(turn.x, turn.y, turn.z):normalized() * (turn.w < 0 and -turn:angle() or turn:angle())
+end
+
+-- A pop is a step unlike both the one before and the one after. A fast move or a sharp turn is like one of them.
+---@param steps table<integer, limbik.Vec3> by the frame that each leads to
+---@param frame integer
+---@return number
+local function oddness(steps, frame)
+  local step, before, after = steps[frame], steps[frame - 1], steps[frame + 1]
+  return math.min(step:length(), step:distance(before or after), step:distance(after or before))
+end
+
+---@param value any
+---@param given? table
+function joints.assert_no_pops(value, given)
+  local allowed = { distance = "nonnegative", angle = "nonnegative", joints = "table" }
+  local check = verdict.check("assert_no_pops", value, given, allowed)
+  check:require(check.last - check.first >= 2, "needs a motion of three frames or more")
+  local body, frames = skeleton.of(check.take), {}
+  local distance, angle = check.options.distance or POP_SHARE * body.size, check.options.angle or POP_ANGLE
+  local chosen = check:joints(function(joint)
+    return not body.hidden[joint]
+  end)
+  check:require(chosen[1], "found no joint")
+  for index = check.first, check.last do
+    frames[index] = check.take.frame(index)
+  end
+  for _, joint in ipairs(chosen) do
+    local moves, turns, last_position, last_rotation = {}, {}, nil, nil
+    for index = check.first, check.last do
+      local position = ik.vec3(motion.position(frames[index].pose, joint))
+      local rotation = local_rotation(frames[index], joint)
+      if last_position and last_rotation then
+        moves[index], turns[index] = position - last_position, turn_between(last_rotation, rotation)
+      end
+      last_position, last_rotation = position, rotation
+    end
+    for index = check.first + 1, check.last do
+      check:measure(index, joint, oddness(moves, index), distance, "jumps by")
+      check:measure(index, joint, oddness(turns, index), angle, "snaps by", "rad")
+    end
+  end
+  check:conclude()
+end
+
+return joints

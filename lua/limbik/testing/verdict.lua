@@ -1,0 +1,156 @@
+-- What the assertions share: their arguments, the search for the worst miss, and the failure.
+local lu = require("luaunit")
+local motion = require("limbik.view.motion")
+local native = require("limbik.native")
+local options = require("limbik.options")
+local subject_of = require("limbik.view.subject")
+
+local verdict = {}
+
+-- `test` and `file` are those now running under `limbik test`.
+---@type { update: boolean, pages: string?, test: string?, file: string?, on_update: fun(path: string) }
+verdict.settings = {
+  update = (os.getenv("LIMBIK_UPDATE_SNAPSHOTS") or "0"):find("^0?$") == nil,
+  pages = (os.getenv("LIMBIK_TEST_PAGES") or ""):match(".+"),
+  on_update = function(path)
+    io.stderr:write("wrote ", path, "\n")
+  end,
+}
+
+local pages_written = {}
+
+-- Writes a file, and makes its folders where LuaFileSystem is at hand.
+---@param path string
+---@param text string
+---@return true? written, string? message
+function verdict.write(path, text)
+  local found, lfs = pcall(require, "lfs")
+  for stop in found and path:gmatch(".()[/\\]") or function() end do
+    lfs.mkdir(path:sub(1, stop - 1))
+  end
+  return native.write_file(path, text)
+end
+
+---@class limbik.Miss
+---@field amount number
+---@field frame integer
+---@field joint integer
+---@field text string such as "slides by"
+---@field unit? string
+---@field allowed number
+---@field before? limbik.Take what was expected
+
+---@param take limbik.Take
+---@param miss limbik.Miss
+---@param message string
+---@return string note
+local function leave_page(take, miss, message)
+  local stem = (verdict.settings.test or "failure"):gsub("[^%w_.-]+", "_"):gsub("^[._]+", "")
+  pages_written[stem] = (pages_written[stem] or 0) + 1
+  local suffix = pages_written[stem] > 1 and "-" .. pages_written[stem] or ""
+  local path = ("%s/%s%s.html"):format(verdict.settings.pages, stem, suffix)
+  local focus = { frame = miss.frame, joint = miss.joint, message = message }
+  local page = require("limbik.view.page").of_failure(take, verdict.settings.test or "A failed test", focus, miss.before)
+  local written, problem = verdict.write(path, page)
+  return written and "\nsee " .. path or "\nno page was written: " .. tostring(problem)
+end
+
+-- Raises what LuaUnit counts as a failure, at the user's line.
+---@param message string
+function verdict.fail(message)
+  native.fail(lu.FAILURE_PREFIX .. message:gsub("%z", "?"))
+end
+
+-- One assertion on a motion or on a pose.
+---@class limbik.Check
+---@field caller string
+---@field take limbik.Take
+---@field options table<string, any>
+---@field first integer
+---@field last integer
+---@field worst? limbik.Miss
+---@field earliest? integer
+local Check = {}
+Check.__index = Check
+
+-- Keeps the miss that is furthest over its allowance. NaN is always a miss.
+---@param frame integer
+---@param joint integer
+---@param amount number
+---@param allowed number
+---@param text string
+---@param unit? string
+function Check:measure(frame, joint, amount, allowed, text, unit)
+  if amount <= allowed then
+    return
+  end
+  self.earliest = math.min(self.earliest or frame, frame)
+  local worst = self.worst
+  if not worst or amount ~= amount or amount / (allowed + 1e-30) > worst.amount / (worst.allowed + 1e-30) then
+    self.worst = { frame = frame, joint = joint, amount = amount, allowed = allowed, text = text, unit = unit }
+  end
+end
+
+---@param before? limbik.Take to overlay on the page
+function Check:conclude(before)
+  local miss, take = self.worst, self.take
+  if not miss then
+    return
+  end
+  local unit = miss.unit and " " .. miss.unit or ""
+  local message = ("%s %s %.4g%s"):format(take:label(miss.joint), miss.text, miss.amount, unit)
+  if take.count > 1 then
+    message = ("%s at frame %d (%.3f s)"):format(message, miss.frame, take:time(miss.frame))
+  end
+  message = ("%s; allowed %.4g%s"):format(message, miss.allowed, unit)
+  if self.earliest < miss.frame then
+    message = ("%s; the first miss is at frame %d"):format(message, self.earliest)
+  end
+  message = self.options.message and self.options.message .. ": " .. message or message
+  miss.before = before
+  verdict.fail(message .. (verdict.settings.pages and leave_page(take, miss, message) or ""))
+end
+
+-- The joints named by the option `joints`, or else those for which `is_default` holds.
+---@param is_default fun(joint: integer): boolean
+---@return integer[]
+function Check:joints(is_default)
+  local joints, given = {}, self.options.joints
+  for i, node in ipairs(given or self.take.nodes) do
+    if given then
+      joints[i] = self.take:joint(self.caller, ("joints[%d]"):format(i), node)
+    elseif is_default(i) then
+      joints[#joints + 1] = i
+    end
+  end
+  return joints
+end
+
+-- An assertion with nothing to look at could never fail, so it is an error.
+---@param holds any
+---@param message string
+function Check:require(holds, message)
+  if not holds then
+    options.fail(self.caller, "%s", message)
+  end
+end
+
+---@param caller string
+---@param value any a motion, or anything whose present pose is to be checked
+---@param given any options
+---@param allowed table<string, limbik.Kind> besides `from`, `to` and `message`
+---@return limbik.Check
+function verdict.check(caller, value, given, allowed)
+  local take = motion.is_take(value) and value
+    or motion.of_pose(subject_of(caller, value), verdict.settings.pages ~= nil)
+  allowed.from, allowed.to, allowed.message = "nonnegative", "nonnegative", "string"
+  local checked = options.check(caller, given, allowed)
+  local first = math.max(1, math.ceil(((checked.from or 0) - take.start) * take.rate + 1 - 1e-6))
+  local last = math.min(take.count, math.floor(((checked.to or 1e9) - take.start) * take.rate + 1 + 1e-6))
+  if first > last then
+    options.fail(caller, "no frame lies between from and to; the motion ends at %g s", take:time(take.count))
+  end
+  return setmetatable({ caller = caller, take = take, options = checked, first = first, last = last }, Check)
+end
+
+return verdict

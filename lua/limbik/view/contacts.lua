@@ -1,0 +1,109 @@
+-- Finds a take's feet, when each is planted, and what they stand on.
+local ik = require("limbik")
+
+---@class limbik.FootTrack
+---@field name string
+---@field joints integer[] the ankle or tip, then any toes
+---@field planted? fun(frame: integer): any
+---@field mark? fun(frame: limbik.Frame): limbik.Mark for a foot of a walker or a foot placement
+---@field curve? string the name of its weight curve
+---@field detected? limbik.Curve over times from 0 to 1, for a clip that has no weight curve for this foot
+
+---@class limbik.Footing
+---@field feet limbik.FootTrack[]
+---@field up number[]
+---@field ground_velocity number[]
+---@field floor? number
+---@field ground? limbik.Ground
+
+local contacts = {}
+
+-- A weight ramps up before the foot lands, so only its top is contact.
+local PLANTED_WEIGHT = 0.99
+
+---@param take limbik.Take
+---@param curve limbik.Curve
+---@param scale? number from seconds to the curve's times
+---@return fun(frame: integer): boolean
+function contacts.planted_by(take, curve, scale)
+  return function(frame)
+    return curve:evaluate(take:time(frame) * (scale or 1)) >= PLANTED_WEIGHT
+  end
+end
+
+---@param take limbik.Take
+---@param footing limbik.Footing
+local function add_marked_feet(take, footing)
+  for _, first in ipairs(take.frame(1).marks) do
+    local joint = take.index[first.tip]
+    if first.type == "foot" and joint then
+      local function mark(frame)
+        for _, other in ipairs(frame.marks) do
+          if other.type == "foot" and other.tip == first.tip then
+            return other
+          end
+        end
+        return {}
+      end
+      local name = take.names[joint] ~= "" and take.names[joint] or "Foot " .. #footing.feet + 1
+      local track = { name = name, joints = { joint }, mark = mark }
+      for _, toe in ipairs(first.toes) do
+        track.joints[#track.joints + 1] = take.index[toe]
+      end
+      function track.planted(frame)
+        return mark(take.frame(frame)).planted
+      end
+      footing.feet[#footing.feet + 1] = track
+      footing.up, footing.ground = first.up, footing.ground or first.ground
+    end
+  end
+end
+
+---@param take limbik.Take
+---@param foot limbik.Foot
+---@return integer[]
+local function joints_of(take, foot)
+  local joints = { take.index[foot.ankle] }
+  for _, node in ipairs(foot.toe and { foot.toe, foot.toe:children()[1] } or {}) do
+    joints[#joints + 1] = take.index[node]
+  end
+  return joints
+end
+
+---@param take limbik.Take
+---@param footing limbik.Footing
+local function add_found_feet(take, footing)
+  local subject, clip = take.subject, take.clip
+  local feet = ik.find_feet(subject.scene)
+  local baked, curves, bake = false, nil, nil
+  if clip and feet[1] then
+    -- With normalised times the clip is left as it is. One that cannot be baked can still be shown.
+    baked, curves, bake = pcall(ik.bake_foot_weights, subject.asset or subject.scene, clip, { normalize_time = true })
+  end
+  if baked and bake then
+    footing.up, footing.floor, footing.ground_velocity = bake.up, bake.floor, bake.ground_velocity
+  end
+  for _, foot in ipairs(feet) do
+    local track = { name = foot.name, joints = joints_of(take, foot), curve = foot.name .. " FootIK Weight" }
+    if clip and clip:curve(track.curve) then
+      track.planted = contacts.planted_by(take, assert(clip:curve(track.curve)))
+    elseif clip and baked and curves then
+      track.detected = curves[track.curve]
+      track.planted = contacts.planted_by(take, track.detected, clip.duration > 0 and 1 / clip.duration or 0)
+    end
+    footing.feet[#footing.feet + 1] = take.index[foot.ankle] and track or nil
+  end
+end
+
+---@param take limbik.Take
+---@return limbik.Footing
+function contacts.of(take)
+  local footing = { feet = {}, up = { 0, 1, 0 }, ground_velocity = { 0, 0, 0 } }
+  add_marked_feet(take, footing)
+  if not footing.feet[1] then
+    add_found_feet(take, footing)
+  end
+  return footing
+end
+
+return contacts

@@ -1,0 +1,240 @@
+-- Frames of a running rig, of a clip or of one pose: what is drawn, and what tests measure.
+local native = require("limbik.native")
+local options = require("limbik.options")
+
+---@class limbik.Frame
+---@field pose number[] for each node, its world position and rotation
+---@field locals? number[] for each node, its local rotation
+---@field marks limbik.Mark[]
+---@field lines? number[] as `ik.debug_lines` gives them, without bones
+---@field before? number[] the pose as it was animated, before any solver
+
+---@class limbik.Take
+---@field count integer
+---@field rate number
+---@field start number the time of frame 1
+---@field nodes limbik.Node[]
+---@field index table<limbik.Node, integer>
+---@field names string[] empty for a node without one
+---@field parents integer[] 0 for a root
+---@field subject limbik.Subject
+---@field frame fun(index: integer): limbik.Frame
+---@field clip? limbik.Clip
+---@field curves { name: string, values: number[] }[] a value for each frame
+local Take = {}
+Take.__index = Take
+
+local motion = { STRIDE = 7 }
+
+local MOST_FRAMES = 200000
+local SLOWEST_RATE = 24
+local ORIGIN = { 0, 0, 0, 0, 0, 0, 1 }
+
+---@param frame integer
+---@return number seconds
+function Take:time(frame)
+  return self.start + (frame - 1) / self.rate
+end
+
+-- The nearest frame.
+---@param time number
+---@return integer
+function Take:frame_at(time)
+  return math.max(1, math.min(self.count, math.floor((time - self.start) * self.rate + 1.5)))
+end
+
+-- The node's name for a message, or its place in the scene if it has none.
+---@param joint integer
+---@return string
+function Take:label(joint)
+  return self.names[joint] ~= "" and "'" .. self.names[joint] .. "'" or "node " .. joint
+end
+
+---@param caller string
+---@param name string of the argument
+---@param node any a node or a node's name
+---@return integer joint
+function Take:joint(caller, name, node)
+  options.argument(caller, name, node, "node|string")
+  local joint = self.index[type(node) == "string" and self.subject.scene:find(node) or node]
+  if not joint then
+    options.fail(caller, "%s must be a node of the motion's scene, got %s", name, native.describe(node))
+  end
+  return joint
+end
+
+---@param node limbik.Node|string
+---@param frame integer
+---@return number x, number y, number z
+function Take:position(node, frame)
+  local joint = self:joint("position", "node", node)
+  if options.argument("position", "frame", frame, "count") > self.count then
+    options.fail("position", "frame must be at most %d, got %s", self.count, tostring(frame))
+  end
+  return motion.position(self.frame(frame).pose, joint)
+end
+
+---@param pose number[]
+---@param joint integer
+---@return number x, number y, number z
+function motion.position(pose, joint)
+  local at = (joint - 1) * motion.STRIDE
+  return pose[at + 1], pose[at + 2], pose[at + 3]
+end
+
+---@param pose number[]
+---@param joint integer
+---@return number x, number y, number z, number w
+function motion.rotation(pose, joint)
+  local at = (joint - 1) * motion.STRIDE
+  return pose[at + 4], pose[at + 5], pose[at + 6], pose[at + 7]
+end
+
+-- A node that has been destroyed stays where it was in `last`.
+---@param nodes limbik.Node[]
+---@param last? number[]
+---@return number[]
+local function read_pose(nodes, last)
+  local pose = {}
+  for i = 1, #nodes do
+    local node, at = nodes[i], (i - 1) * motion.STRIDE
+    if node:exists() then
+      pose[at + 1], pose[at + 2], pose[at + 3] = node:world_position()
+      pose[at + 4], pose[at + 5], pose[at + 6], pose[at + 7] = node:world_rotation()
+    else
+      for part = 1, motion.STRIDE do
+        pose[at + part] = last and last[at + part] or ORIGIN[part]
+      end
+    end
+  end
+  return pose
+end
+
+---@param nodes limbik.Node[]
+---@param last? number[]
+---@return number[]
+local function read_locals(nodes, last)
+  local locals = {}
+  for i, node in ipairs(nodes) do
+    local at = (i - 1) * 4
+    if last and not node:exists() then
+      locals[at + 1], locals[at + 2], locals[at + 3], locals[at + 4] =
+        last[at + 1], last[at + 2], last[at + 3], last[at + 4]
+    else
+      locals[at + 1], locals[at + 2], locals[at + 3], locals[at + 4] = node:rotation()
+    end
+  end
+  return locals
+end
+
+---@param subject limbik.Subject
+---@param count integer
+---@param rate number
+---@param start number
+---@return limbik.Take
+local function new_take(subject, count, rate, start)
+  local nodes, index, names, parents = subject.scene:nodes(), {}, {}, {}
+  for i, node in ipairs(nodes) do
+    index[node], names[i] = i, node:name() or ""
+  end
+  for i, node in ipairs(nodes) do
+    parents[i] = index[node:parent() or false] or 0
+  end
+  local take = { subject = subject, count = count, rate = rate, start = start, curves = {} }
+  take.nodes, take.index, take.names, take.parents = nodes, index, names, parents
+  return setmetatable(take, Take)
+end
+
+---@param take limbik.Take
+---@param last? limbik.Frame
+---@param wants_lines? boolean
+---@return limbik.Frame
+local function read_frame(take, last, wants_lines)
+  local subject = take.subject
+  local frame = { marks = {}, pose = read_pose(take.nodes, last and last.pose) }
+  frame.locals = read_locals(take.nodes, last and last.locals)
+  for _, step in ipairs(subject.steps) do
+    native.add_marks(step, frame.marks)
+  end
+  frame.lines = wants_lines and require("limbik.view.lines").of(subject) or nil
+  return frame
+end
+
+---@param value any
+---@return boolean
+function motion.is_take(value)
+  return getmetatable(value) == Take
+end
+
+-- The subject as it stands now.
+---@param subject limbik.Subject
+---@param wants_lines? boolean
+---@return limbik.Take
+function motion.of_pose(subject, wants_lines)
+  local take = new_take(subject, 1, 1, 0)
+  local frame = read_frame(take, nil, wants_lines)
+  take.frame = function()
+    return frame
+  end
+  return take
+end
+
+---@class limbik.Recording
+---@field seconds number
+---@field rate number
+---@field each? fun(time: number, frame: integer) runs before each update
+---@field lines? boolean
+
+-- Runs the subject. Frame 1 is the pose after the first update.
+---@param caller string
+---@param subject limbik.Subject
+---@param settings limbik.Recording
+---@return limbik.Take
+function motion.record(caller, subject, settings)
+  local rate = settings.rate
+  local count = math.max(1, math.floor(settings.seconds * rate + 0.5))
+  if count > MOST_FRAMES then
+    options.fail(caller, "%g seconds at %g a second is more than %d frames", settings.seconds, rate, MOST_FRAMES)
+  end
+  local take, frames = nil, {}
+  for i = 1, count do
+    if settings.each then
+      settings.each(i / rate, i)
+    end
+    if subject.update then
+      subject.update(1 / rate)
+    end
+    take = take or new_take(subject, count, rate, 1 / rate)
+    frames[i] = read_frame(take, frames[i - 1], settings.lines)
+  end
+  take.frame = function(index)
+    return frames[index]
+  end
+  return take --[[@as limbik.Take]]
+end
+
+-- Frames are sampled when asked for, on a copy of the scene. The first is at time 0, the last at the clip's end.
+---@param subject limbik.Subject
+---@param clip limbik.Clip
+---@param rate? number by default the clip's own, or a multiple of it that is smooth enough to watch
+---@param wants_locals? boolean
+---@return limbik.Take
+function motion.of_clip(subject, clip, rate, wants_locals)
+  local own = clip.frame_rate > 0 and clip.frame_rate or SLOWEST_RATE
+  rate = rate or own * math.ceil(SLOWEST_RATE / own - 0.01)
+  local gaps = math.min(MOST_FRAMES - 1, math.ceil(clip.duration * rate - 0.01))
+  local take = new_take(subject, gaps + 1, gaps > 0 and gaps / clip.duration or rate, 0)
+  local scene = subject.scene:clone()
+  local nodes = scene:nodes()
+  if subject.asset then
+    scene:reset()
+  end
+  take.clip = clip
+  take.frame = function(index)
+    clip:sample(scene, take:time(index))
+    return { pose = read_pose(nodes), locals = wants_locals and read_locals(nodes) or nil, marks = {} }
+  end
+  return take
+end
+
+return motion

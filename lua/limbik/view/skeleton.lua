@@ -1,0 +1,159 @@
+-- Decides which nodes of a scene are the body, and which are handles, meshes and placeholders.
+local motion = require("limbik.view.motion")
+
+---@class limbik.Skeleton
+---@field hidden table<integer, boolean> by joint
+---@field parents integer[] where each joint's bone starts; 0 for no bone
+---@field size number the longest side of the box round the body
+
+local skeleton = {}
+
+---@param list string
+---@return table<string, boolean>
+local function set_of(list)
+  local set = {}
+  for word in list:gmatch("%S+") do
+    set[word] = true
+  end
+  return set
+end
+
+local CONTROL_WORDS = set_of("ik ctrl ctl control controller pole target slot handslot socket camera light lamp")
+local BASE_WORDS = set_of("root armature rig scene skeleton reference origin world master")
+-- A root with a bone this long, as a share of the body, lies on the floor; one with only shorter bones is a pelvis.
+local BASE_BONE = 0.25
+
+---@param name string
+---@param words table<string, boolean>
+---@return boolean
+local function has_word(name, words)
+  local spaced = name:gsub("^.*:", ""):gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2")
+  for word in spaced:lower():gmatch("%a+") do
+    if words[word] then
+      return true
+    end
+  end
+  return false
+end
+
+---@param pose number[]
+---@param a integer
+---@param b integer
+---@return number
+function skeleton.distance(pose, a, b)
+  local ax, ay, az = motion.position(pose, a)
+  local bx, by, bz = motion.position(pose, b)
+  return math.sqrt((ax - bx) ^ 2 + (ay - by) ^ 2 + (az - bz) ^ 2)
+end
+
+---@param take limbik.Take
+---@param pose number[]
+---@param hidden table<integer, boolean>
+---@return number
+local function measure(take, pose, hidden)
+  local size = 0
+  for axis = 1, 3 do
+    local low, high = math.huge, -math.huge
+    for joint = 1, #take.nodes do
+      if not hidden[joint] then
+        local value = pose[(joint - 1) * motion.STRIDE + axis]
+        low, high = math.min(low, value), math.max(high, value)
+      end
+    end
+    size = math.max(size, high - low)
+  end
+  return size > 0 and size < math.huge and size or 1
+end
+
+-- What the asset's skins bind, with the end markers below; nil where nothing is skinned.
+---@param take limbik.Take
+---@return table<integer, boolean>?
+local function skinned_joints(take)
+  local skins, bound = take.subject.asset and take.subject.asset.skins or {}, {}
+  for _, skin in ipairs(skins) do
+    for _, node in ipairs(skin:joints()) do
+      bound[take.index[node] or 0] = true
+    end
+  end
+  for joint, name in ipairs(take.names) do
+    bound[joint] = bound[joint] or bound[take.parents[joint]] and name:lower():find("end$") ~= nil or nil
+  end
+  return skins[1] and bound or nil
+end
+
+-- The joints that some solver turns, and the nodes that it aims for.
+---@param take limbik.Take
+---@param marks limbik.Mark[]
+---@return table<integer, boolean> solved, table<integer, boolean> handles
+local function roles(take, marks)
+  local solved, handles = {}, {}
+  for _, mark in ipairs(marks) do
+    local joint, root = take.index[mark.tip] or 0, take.index[mark.root]
+    while joint ~= 0 do
+      solved[joint] = true
+      joint = joint ~= root and take.parents[joint] or 0
+    end
+    handles[take.index[mark.target or false] or 0], handles[take.index[mark.pole or false] or 0] = true, true
+  end
+  return solved, handles
+end
+
+---@param take limbik.Take
+---@param marks limbik.Mark[]
+---@return table<integer, boolean> hidden, table<integer, boolean> solved
+local function find_controls(take, marks)
+  local solved, handles = roles(take, marks)
+  local skinned, has_children, hidden, shown = skinned_joints(take), {}, {}, 0
+  for _, parent in ipairs(take.parents) do
+    has_children[parent] = true
+  end
+  for joint, name in ipairs(take.names) do
+    local is_loose = not has_children[joint] and (take.parents[joint] == 0 or handles[joint])
+    local is_control = is_loose or has_word(name, CONTROL_WORDS) or skinned ~= nil and not skinned[joint]
+    hidden[joint] = is_control and not solved[joint]
+    shown = shown + (hidden[joint] and 0 or 1)
+  end
+  return shown > 0 and hidden or {}, solved
+end
+
+-- Hides the nodes above the body, whose bones would only tie it to the origin.
+---@param take limbik.Take
+---@param pose number[]
+---@param hidden table<integer, boolean>
+---@param solved table<integer, boolean>
+local function hide_bases(take, pose, hidden, solved)
+  local named = setmetatable({}, { __index = hidden })
+  for joint, name in ipairs(take.names) do
+    named[joint] = not solved[joint] and has_word(name, BASE_WORDS) or nil
+  end
+  local size, bases = measure(take, pose, named), {}
+  for joint, parent in ipairs(take.parents) do
+    if parent ~= 0 and rawget(named, parent) and skeleton.distance(pose, joint, parent) > BASE_BONE * size then
+      local above = take.parents[parent]
+      while above ~= 0 and named[above] do
+        above = take.parents[above]
+      end
+      bases[#bases + 1] = above == 0 and parent or nil
+    end
+  end
+  for _, base in ipairs(bases) do
+    while base ~= 0 do
+      hidden[base], base = true, take.parents[base]
+    end
+  end
+end
+
+---@param take limbik.Take
+---@return limbik.Skeleton
+function skeleton.of(take)
+  local frame = take.frame(math.ceil(take.count / 2))
+  local hidden, solved = find_controls(take, frame.marks)
+  hide_bases(take, frame.pose, hidden, solved)
+  local parents = {}
+  for joint, parent in ipairs(take.parents) do
+    parents[joint] = (hidden[joint] or hidden[parent]) and 0 or parent
+  end
+  return { hidden = hidden, parents = parents, size = measure(take, frame.pose, hidden) }
+end
+
+return skeleton

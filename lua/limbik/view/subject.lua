@@ -1,0 +1,102 @@
+-- Turns whatever a user hands to the viewer or to a test into one shape.
+local native = require("limbik.native")
+local options = require("limbik.options")
+
+---@class limbik.Subject
+---@field scene limbik.Scene
+---@field steps userdata[] what is drawn and measured, besides the scene
+---@field update? fun(dt: number) nil for something that does not move by itself
+---@field asset? limbik.Asset
+
+local WANTED = "a rig, a step, a scene, an asset, or a table with scene and update"
+
+-- Scripts write both `function M:update(dt)` and `update = function(dt)`. Lua 5.1 cannot tell which.
+---@param owner table
+---@return fun(dt: number)
+local function bind_update(owner)
+  local update = owner.update
+  local count = debug and debug.getinfo(update, "u").nparams
+  if count == 1 or count and debug.getlocal(update, 1) == "dt" then
+    return update
+  end
+  return function(dt)
+    update(owner, dt)
+  end
+end
+
+---@param steps any[]
+---@return fun(dt: number)
+local function update_in_turn(steps)
+  return function(dt)
+    for _, step in ipairs(steps) do
+      if step.solve then
+        step:solve()
+      else
+        step:update(dt)
+      end
+    end
+  end
+end
+
+-- The steps in a table's list, then those under its keys, in a fixed order.
+---@param given table
+---@return userdata[]
+local function steps_of(given)
+  local steps, keys = {}, {}
+  for _, value in ipairs(given) do
+    steps[#steps + 1] = native.scene_of(value) and value or nil
+  end
+  for key, value in pairs(given) do
+    keys[#keys + 1] = type(key) == "string" and native.scene_of(value) and key or nil
+  end
+  table.sort(keys)
+  for _, key in ipairs(keys) do
+    steps[#steps + 1] = given[key]
+  end
+  return steps
+end
+
+---@param caller string
+---@param given table
+---@return limbik.Subject
+local function from_table(caller, given)
+  local steps = steps_of(given)
+  local scene = given.scene or steps[1] and native.scene_of(steps[1])
+  if not scene then
+    options.fail(caller, "expected %s, got a table with no scene", WANTED)
+  end
+  options.argument(caller, "scene", scene, "scene")
+  for _, step in ipairs(steps) do
+    if native.scene_of(step) ~= scene then
+      options.fail(caller, "the table holds a %s of another scene", options.type_of(step))
+    end
+  end
+  local subject = { scene = scene, steps = steps }
+  if given.update ~= nil then
+    options.argument(caller, "update", given.update, "function")
+    subject.update = bind_update(given)
+  elseif options.type_of(given.rig) == "rig" then
+    subject.steps = { given.rig }
+    subject.update = update_in_turn(subject.steps)
+  elseif steps[1] then
+    subject.update = update_in_turn(steps)
+  end
+  return subject
+end
+
+---@param caller string
+---@param value any
+---@return limbik.Subject
+return function(caller, value)
+  local kind = options.type_of(value)
+  if kind == "scene" then
+    return { scene = value, steps = {} }
+  elseif kind == "asset" then
+    return { scene = value.scene, steps = {}, asset = value }
+  elseif kind == "table" then
+    return from_table(caller, value)
+  elseif not native.scene_of(value) then
+    options.fail(caller, "expected %s, got %s", WANTED, native.describe(value))
+  end
+  return from_table(caller, { value })
+end
