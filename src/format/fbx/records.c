@@ -70,15 +70,13 @@ static lk_status read_skin(lk_asset *asset, const record *from, lk_error *error)
 }
 
 static lk_status read_clip(lk_asset *asset, const record *from, lk_error *error) {
-  if (from->count != 2) {
+  if (from->count != 1) {
     return garbled(error);
   }
   lk_clip *clip = NULL;
   LK_TRY(lk_clip_create(asset->scene, from->text, &clip, error));
   lk_status status = lk_asset_append_clip(asset, clip, -1, error);
   if (status == LK_OK) {
-    float rate = float_at(from, 1);
-    clip->frame_rate = rate > 0 && rate < 1e6F ? rate : 0;
     status = lk_clip_set_duration(clip, float_at(from, 0), error);
   }
   lk_release(clip);

@@ -1,0 +1,182 @@
+// Each animation as tracks in seconds, cut to the length of its take.
+#include "format/fbx/module/keys.h"
+#include "limbik/clip.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_TICKS_A_SECOND = 25, PIVOT_KEYS_A_SECOND = 30, MOST_PIVOT_KEYS = 1 << 17 };
+
+typedef struct take {
+  double ticks_a_second, length; // the length is in ticks
+  lk_bytes times;                // doubles, in ticks, of the joint at hand
+} take;
+
+static int compare_times(const void *first, const void *second) {
+  double a = *(const double *)first, b = *(const double *)second;
+  return (a > b) - (a < b);
+}
+
+// Keys outside the take become keys at its ends.
+static size_t tidy_times(const take *clip, double *times, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    times[i] = fmin(fmax(times[i], 0), clip->length);
+  }
+  qsort(times, count, sizeof *times, compare_times);
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (kept == 0 || times[i] - times[kept - 1] > 1e-6 * clip->ticks_a_second) {
+      times[kept++] = times[i];
+    }
+  }
+  return kept;
+}
+
+// A node that turns about a pivot moves in an arc, which sparse keys would cut across.
+static lk_status fill_gaps(take *clip, size_t *count, lk_error *error) {
+  double step = fmax(clip->ticks_a_second / PIVOT_KEYS_A_SECOND, clip->length / MOST_PIVOT_KEYS);
+  lk_bytes_set_size(&clip->times, *count * sizeof(double));
+  for (size_t i = 1; i < *count; i++) {
+    const double *pair = (const double *)clip->times.data + i - 1;
+    double start = pair[0], gap = pair[1] - start;
+    for (long pieces = lround(gap / step), piece = 1; piece < pieces; piece++) {
+      double time = start + gap * (double)piece / (double)pieces;
+      LK_TRY(lk_bytes_append(&clip->times, &time, sizeof time, error));
+    }
+  }
+  *count = tidy_times(clip, (double *)clip->times.data, clip->times.size / sizeof(double));
+  return LK_OK;
+}
+
+static lk_status list_times(take *clip, const lk_part *joint, size_t *count, lk_error *error) {
+  lk_bytes_set_size(&clip->times, 0);
+  for (const lk_part *part = joint + 1 - joint->chain_length; part <= joint; part++) {
+    if (part->channel) {
+      LK_TRY(lk_list_key_times(part->channel, &clip->times, error));
+    }
+  }
+  *count = 0;
+  if (clip->times.size == 0) {
+    return LK_OK;
+  }
+  *count = tidy_times(clip, (double *)clip->times.data, clip->times.size / sizeof(double));
+  return joint->channel ? LK_OK : fill_gaps(clip, count, error);
+}
+
+static const float *channel_of(const lk_transform *pose, lk_channel channel) {
+  const void *parts[] = {&pose->position, &pose->rotation, &pose->scale};
+  return parts[channel];
+}
+
+// assimp keys every channel of a joint whenever one moves, and rounds each key differently.
+static bool is_constant(const lk_transform *poses, size_t count, lk_channel channel, size_t width) {
+  const float *first = channel_of(poses, channel);
+  float size = fabsf(first[0]) + fabsf(first[1]) + fabsf(first[2]);
+  for (size_t key = 1; key < count; key++) {
+    for (size_t i = 0; i < width; i++) {
+      if (fabsf(channel_of(poses + key, channel)[i] - first[i]) > 5e-7F * size) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static lk_status send_track(lk_converter *converter, const take *clip, uint32_t joint,
+                            lk_channel channel, const lk_transform *poses, size_t count) {
+  size_t width = channel == LK_ROTATION ? 4 : 3;
+  count = is_constant(poses, count, channel, width) ? 1 : count;
+  uint32_t target[] = {joint, channel};
+  LK_TRY(lk_add_words(converter, target, 2));
+  for (size_t key = 0; key < count; key++) {
+    float time = (float)(((const double *)clip->times.data)[key] / clip->ticks_a_second);
+    LK_TRY(lk_add_words(converter, &time, 1));
+  }
+  for (size_t key = 0; key < count; key++) {
+    LK_TRY(lk_add_words(converter, channel_of(poses + key, channel), width));
+  }
+  return lk_send(converter, LK_RECORD_TRACK, "");
+}
+
+static lk_status send_tracks(lk_converter *converter, take *clip, const lk_part *joint) {
+  size_t count = 0;
+  LK_TRY(list_times(clip, joint, &count, converter->error));
+  lk_transform *poses = lk_allocate(NULL, count, sizeof *poses);
+  if (!poses) {
+    return LK_OUT_OF_MEMORY(converter->error);
+  }
+  for (size_t key = 0; key < count; key++) {
+    poses[key] = lk_joint_at(joint, ((const double *)clip->times.data)[key]);
+    // Importers that blend each component need neighbours to agree in sign.
+    if (key > 0 && quat_dot(poses[key - 1].rotation, poses[key].rotation) < 0) {
+      poses[key].rotation = quat_scale(poses[key].rotation, -1);
+    }
+  }
+  lk_status status = LK_OK;
+  for (int channel = LK_POSITION; count > 0 && channel <= LK_SCALE && status == LK_OK; channel++) {
+    status = send_track(converter, clip, joint->joint, (lk_channel)channel, poses, count);
+  }
+  lk_free(NULL, poses);
+  return status;
+}
+
+static lk_status assign_channels(lk_converter *converter, const struct aiAnimation *animation) {
+  for (size_t i = 0; i < converter->part_count; i++) {
+    converter->parts[i].channel = NULL;
+  }
+  for (unsigned i = 0; i < animation->mNumChannels; i++) {
+    const struct aiNodeAnim *channel = animation->mChannels[i];
+    lk_part *part = lk_find_part(converter, &channel->mNodeName);
+    if (part) {
+      part->channel = channel;
+      continue;
+    }
+    char message[sizeof converter->error->message];
+    (void)snprintf(message, sizeof message,
+                   "the clip \"%.100s\" animates \"%.200s\", which is no node of the file",
+                   animation->mName.data, channel->mNodeName.data);
+    LK_TRY(lk_send(converter, LK_RECORD_WARNING, message));
+  }
+  return LK_OK;
+}
+
+static lk_status measure(const struct aiAnimation *animation, take *clip, lk_error *error) {
+  double rate = animation->mTicksPerSecond;
+  clip->ticks_a_second = rate > 0 && isfinite(rate) ? rate : DEFAULT_TICKS_A_SECOND;
+  clip->length = fmax(animation->mDuration, 0);
+  bool is_stated = clip->length > 0;
+  for (unsigned i = 0; !is_stated && i < animation->mNumChannels; i++) {
+    lk_bytes_set_size(&clip->times, 0);
+    LK_TRY(lk_list_key_times(animation->mChannels[i], &clip->times, error));
+    for (size_t key = 0; key < clip->times.size / sizeof(double); key++) {
+      clip->length = fmax(clip->length, ((const double *)clip->times.data)[key]);
+    }
+  }
+  return LK_OK;
+}
+
+static lk_status send_clip(lk_converter *converter, const struct aiAnimation *animation,
+                           take *clip) {
+  LK_TRY(assign_channels(converter, animation));
+  LK_TRY(measure(animation, clip, converter->error));
+  float duration = (float)fmin(clip->length / clip->ticks_a_second, 1e30);
+  LK_TRY(lk_add_words(converter, &duration, 1));
+  LK_TRY(lk_send(converter, LK_RECORD_CLIP, animation->mName.data));
+  for (size_t i = 0; i < converter->part_count; i++) {
+    if (!converter->parts[i].is_helper) {
+      LK_TRY(send_tracks(converter, clip, &converter->parts[i]));
+    }
+  }
+  return LK_OK;
+}
+
+lk_status lk_send_clips(lk_converter *converter) {
+  take clip = {0};
+  lk_status status = LK_OK;
+  for (unsigned i = 0; i < converter->scene->mNumAnimations && status == LK_OK; i++) {
+    status = send_clip(converter, converter->scene->mAnimations[i], &clip);
+  }
+  lk_bytes_free(&clip.times);
+  return status;
+}

@@ -1,0 +1,12 @@
+// assimp's keys. Times are in its ticks.
+#ifndef LK_FORMAT_FBX_MODULE_KEYS_H
+#define LK_FORMAT_FBX_MODULE_KEYS_H
+
+#include "format/fbx/module/module.h"
+
+// Appends the time of every key of the channel, as doubles.
+lk_status lk_list_key_times(const struct aiNodeAnim *channel, lk_bytes *out, lk_error *error);
+// The joint's local transform, from the channels of it and its helpers.
+lk_transform lk_joint_at(const lk_part *joint, double time);
+
+#endif

@@ -1,0 +1,49 @@
+// The FBX module: an assimp scene as the records of protocol.h.
+#ifndef LK_FORMAT_FBX_MODULE_MODULE_H
+#define LK_FORMAT_FBX_MODULE_MODULE_H
+
+#include "base/bytes.h"
+#include "format/fbx/protocol.h"
+#include "math/matrix.h"
+
+#include <assimp/scene.h>
+
+#define LK_NO_JOINT UINT32_MAX
+
+// assimp spreads an FBX node that has pivots or a pre-rotation over a chain of helper nodes above
+// it. Asked not to, it drops the animation of pivoted nodes, so the module joins each chain itself.
+typedef struct lk_part {
+  const struct aiNode *node;
+  const struct aiNodeAnim *channel; // in the clip at hand, or NULL
+  uint32_t joint;                   // the file's node that it is, or the nearest one above it
+  bool is_helper;
+  size_t chain_length; // of a joint: it and its helpers, which come just before it in `parts`
+} lk_part;
+
+typedef struct lk_converter {
+  const lk_fbx_request *request;
+  const struct aiScene *scene;
+  lk_part *parts; // depth first
+  lk_part **by_name;
+  size_t part_count, part_capacity;
+  lk_bytes words; // of the record that is being made
+  lk_error *error;
+} lk_converter;
+
+lk_status lk_add_words(lk_converter *converter, const void *words, size_t count);
+// Sends the words that have been added.
+lk_status lk_send(lk_converter *converter, lk_record_kind kind, const char *text);
+
+// The first of that name, or NULL.
+lk_part *lk_find_part(const lk_converter *converter, const struct aiString *name);
+// Whether it is the helper for this component of an FBX transform, or one whose name starts so.
+bool lk_part_is(const lk_part *part, const char *component);
+lk_matrix lk_matrix_of(const struct aiMatrix4x4 *rows);
+// Takes the rounding of a matrix's products out of a scale of 1.
+lk_transform lk_transform_of(const lk_matrix *matrix);
+
+lk_status lk_send_nodes(lk_converter *converter);
+lk_status lk_send_skins(lk_converter *converter);
+lk_status lk_send_clips(lk_converter *converter);
+
+#endif

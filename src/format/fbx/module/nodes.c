@@ -1,0 +1,153 @@
+// The hierarchy and its skins.
+#include "format/fbx/module/module.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HELPER_TAG "_$AssimpFbx$_"
+
+bool lk_part_is(const lk_part *part, const char *component) {
+  const char *tag = strstr(part->node->mName.data, HELPER_TAG);
+  return tag && strncmp(tag + strlen(HELPER_TAG), component, strlen(component)) == 0;
+}
+
+lk_matrix lk_matrix_of(const struct aiMatrix4x4 *rows) {
+  const struct aiMatrix4x4 m = *rows;
+  return (lk_matrix){
+      {{m.a1, m.b1, m.c1, 0}, {m.a2, m.b2, m.c2, 0}, {m.a3, m.b3, m.c3, 0}, {m.a4, m.b4, m.c4, 1}}};
+}
+
+static float snap(float scale) { return fabsf(scale - 1) < 1e-6F ? 1 : scale; }
+
+lk_transform lk_transform_of(const lk_matrix *matrix) {
+  lk_transform result = lk_matrix_decompose(matrix);
+  result.scale = v3(snap(result.scale.x), snap(result.scale.y), snap(result.scale.z));
+  return result;
+}
+
+// A geometric transform moves a node's mesh alone, and neither the node nor its children.
+static lk_status send_joint(lk_converter *converter, const lk_part *joint, uint32_t parent) {
+  lk_matrix local = lk_matrix_identity;
+  for (const lk_part *part = joint + 1 - joint->chain_length; part <= joint; part++) {
+    if (!lk_part_is(part, "Geometric")) {
+      lk_matrix factor = lk_matrix_of(&part->node->mTransformation);
+      lk_matrix_multiply(&local, &factor, &local);
+    }
+  }
+  lk_transform transform = lk_transform_of(&local);
+  LK_TRY(lk_add_words(converter, &parent, 1));
+  LK_TRY(lk_add_words(converter, &transform, sizeof transform / sizeof(float)));
+  return lk_send(converter, LK_RECORD_NODE, joint->node->mName.data);
+}
+
+// `part` comes with its node, and with the joint above it.
+static lk_status add_part(lk_converter *converter, lk_part part, uint32_t *joint_count) {
+  lk_part *parts = lk_reserve(NULL, converter->parts, &converter->part_capacity,
+                              converter->part_count + 1, sizeof *parts);
+  if (!parts) {
+    return LK_OUT_OF_MEMORY(converter->error);
+  }
+  converter->parts = parts;
+  const lk_part *before = converter->part_count ? &parts[converter->part_count - 1] : NULL;
+  bool goes_on = before && before->is_helper && before->node == part.node->mParent;
+  part.chain_length = goes_on ? before->chain_length + 1 : 1;
+  part.is_helper = lk_part_is(&part, "");
+  uint32_t parent = part.joint;
+  part.joint = part.is_helper ? parent : (*joint_count)++;
+  parts[converter->part_count++] = part;
+  return part.is_helper ? LK_OK : send_joint(converter, &parts[converter->part_count - 1], parent);
+}
+
+static lk_status push_children(lk_bytes *stack, const struct aiNode *node, uint32_t joint,
+                               lk_error *error) {
+  for (unsigned i = node->mNumChildren; i-- > 0;) {
+    lk_part child = {.node = node->mChildren[i], .joint = joint};
+    LK_TRY(lk_bytes_append(stack, &child, sizeof child, error));
+  }
+  return LK_OK;
+}
+
+static lk_status list_parts(lk_converter *converter, lk_bytes *stack) {
+  lk_part next = {.node = converter->scene->mRootNode, .joint = LK_NO_JOINT};
+  // An FBX's root is assimp's own, and is where some versions of it change the units and axes.
+  LK_TRY(converter->request->is_fbx ? push_children(stack, next.node, next.joint, converter->error)
+                                    : lk_bytes_append(stack, &next, sizeof next, converter->error));
+  for (uint32_t joint_count = 0; stack->size > 0;) {
+    memcpy(&next, stack->data + stack->size - sizeof next, sizeof next);
+    lk_bytes_set_size(stack, stack->size - sizeof next);
+    LK_TRY(add_part(converter, next, &joint_count));
+    LK_TRY(push_children(stack, next.node, converter->parts[converter->part_count - 1].joint,
+                         converter->error));
+  }
+  return LK_OK;
+}
+
+static int compare_parts(const void *first, const void *second) {
+  const lk_part *a = *(const lk_part *const *)first, *b = *(const lk_part *const *)second;
+  int order = strcmp(a->node->mName.data, b->node->mName.data);
+  return order ? order : (a > b) - (a < b);
+}
+
+lk_status lk_send_nodes(lk_converter *converter) {
+  lk_bytes stack = {0};
+  lk_status status = list_parts(converter, &stack);
+  lk_bytes_free(&stack);
+  LK_TRY(status);
+  converter->by_name = (lk_part **)lk_allocate(NULL, converter->part_count, sizeof(lk_part *));
+  if (!converter->by_name) {
+    return LK_OUT_OF_MEMORY(converter->error);
+  }
+  for (size_t i = 0; i < converter->part_count; i++) {
+    converter->by_name[i] = &converter->parts[i];
+  }
+  qsort((void *)converter->by_name, converter->part_count, sizeof(lk_part *), compare_parts);
+  return LK_OK;
+}
+
+lk_part *lk_find_part(const lk_converter *converter, const struct aiString *name) {
+  size_t low = 0, high = converter->part_count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (strcmp(converter->by_name[middle]->node->mName.data, name->data) < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  lk_part *found = low < converter->part_count ? converter->by_name[low] : NULL;
+  return found && strcmp(found->node->mName.data, name->data) == 0 ? found : NULL;
+}
+
+// assimp splits a node's mesh by material, and gives each piece the bones that it needs.
+// `used_by` tells for each part which node's skin it was last put in.
+static lk_status send_skin(lk_converter *converter, const struct aiNode *node,
+                           const struct aiNode **used_by, lk_bytes *matrices) {
+  lk_bytes_set_size(matrices, 0);
+  for (unsigned i = 0; i < node->mNumMeshes; i++) {
+    const struct aiMesh *mesh = converter->scene->mMeshes[node->mMeshes[i]];
+    for (unsigned j = 0; j < mesh->mNumBones; j++) {
+      const lk_part *part = lk_find_part(converter, &mesh->mBones[j]->mName);
+      if (part && !part->is_helper && used_by[part - converter->parts] != node) {
+        used_by[part - converter->parts] = node;
+        lk_matrix matrix = lk_matrix_of(&mesh->mBones[j]->mOffsetMatrix);
+        LK_TRY(lk_add_words(converter, &part->joint, 1));
+        LK_TRY(lk_bytes_append(matrices, &matrix, sizeof matrix, converter->error));
+      }
+    }
+  }
+  LK_TRY(lk_add_words(converter, matrices->data, matrices->size / sizeof(float)));
+  return matrices->size > 0 ? lk_send(converter, LK_RECORD_SKIN, node->mName.data) : LK_OK;
+}
+
+lk_status lk_send_skins(lk_converter *converter) {
+  const struct aiNode **used_by =
+      (const struct aiNode **)lk_allocate(NULL, converter->part_count, sizeof(struct aiNode *));
+  lk_bytes matrices = {0};
+  lk_status status = used_by ? LK_OK : LK_OUT_OF_MEMORY(converter->error);
+  for (size_t i = 0; i < converter->part_count && status == LK_OK; i++) {
+    status = send_skin(converter, converter->parts[i].node, used_by, &matrices);
+  }
+  lk_bytes_free(&matrices);
+  lk_free(NULL, (void *)used_by);
+  return status;
+}
