@@ -210,6 +210,27 @@ function suite.test_a_destroyed_joints_successor_is_left_alone()
   near(after(player, 0, n), { 1, 3, 2.5 })
 end
 
+function suite.test_a_settled_player_notices_every_change()
+  for change, expected in pairs({
+    [function(player)
+      player:set({ weight = 0.5 })
+    end] = 6,
+    [function(player, nodes)
+      player:add_layer({ clip = ramp(nodes, 3) })
+    end] = 3,
+    [function(_, nodes)
+      nodes[2]:destroy()
+      nodes[2] = nodes[1]:scene():node()
+    end] = 0,
+  }) do
+    local scene, nodes = chain(2)
+    local player = ik.player({ scene = scene, clip = ramp(nodes, 2) })
+    player:update(1)
+    change(player, nodes)
+    lu.assertEquals(after(player, 1, nodes)[2], expected)
+  end
+end
+
 local function busy_player(instruction_set)
   local random, scene, nodes = support.random(6), chain(19)
   native.set_instruction_set(scene, instruction_set)

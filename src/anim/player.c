@@ -123,6 +123,7 @@ lk_status lk_player_add_layer(lk_player *player, const lk_layer_options *options
     lk_free(allocator, added.mask);
     return LK_OUT_OF_MEMORY(error);
   }
+  player->solo = NULL;
   player->layers = layers;
   *layer = player->layer_count++;
   layers[*layer] = added;
@@ -134,6 +135,7 @@ size_t lk_player_layer_count(const lk_player *player) { return player->layer_cou
 lk_status lk_player_set_weight(lk_player *player, size_t layer, float weight, lk_error *error) {
   LK_TRY(player_check_layer(player, layer, error));
   LK_TRY(check_weight(weight, "weight", error));
+  player->solo = NULL;
   player->layers[layer].weight = weight;
   return LK_OK;
 }

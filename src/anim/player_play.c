@@ -113,6 +113,7 @@ lk_status lk_player_play(lk_player *player, size_t layer, const lk_playback *pla
   if (!(fade >= 0) || !isfinite(fade)) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "fade must be 0 or more seconds, got %g", fade);
   }
+  player->solo = NULL;
   lk_layer *target = &player->layers[layer];
   if (!playback->clip) {
     // Asking again each frame must not put off the end of a fade-out for ever.

@@ -23,6 +23,13 @@ static void uncover_destroyed_nodes(lk_voice *voice, const lk_scene *scene) {
   }
 }
 
+static void advance_voice(lk_voice *voice, float dt) {
+  double change = (double)dt * voice->playback.speed;
+  if (change != 0) {
+    lk_playback_move(&voice->playback, voice->playback.time + change);
+  }
+}
+
 static void advance(lk_player *player, float dt) {
   const lk_scene *scene = player->step.scene;
   for (lk_layer *layer = player->layers; layer < player->layers + player->layer_count; layer++) {
@@ -31,11 +38,7 @@ static void advance(lk_player *player, float dt) {
       layer->progress = (float)fmin(layer->fade_time / layer->fade_duration, 1);
     }
     for (size_t i = 0; i < layer->voice_count; i++) {
-      lk_playback *playback = &layer->voices[i].playback;
-      double change = (double)dt * playback->speed;
-      if (change != 0) {
-        lk_playback_move(playback, playback->time + change);
-      }
+      advance_voice(&layer->voices[i], dt);
       if (player->revision != scene->revision) {
         uncover_destroyed_nodes(&layer->voices[i], scene);
       }
@@ -51,14 +54,14 @@ static lk_part part_of(const lk_layer *layer, size_t index) {
 }
 
 // The first voice to be heard, if nothing of the rest pose shows through it. It can then be sampled
-// straight into the scene, which is all that most updates do.
-static const lk_voice *find_base(const lk_layer *layer) {
+// straight into the scene.
+static lk_voice *find_base(const lk_layer *layer) {
   if (layer->weight < 1 || !layer_is_full(layer)) {
     return NULL;
   }
-  const lk_voice *base = NULL;
+  lk_voice *base = NULL;
   for (size_t i = 0; i < layer->voice_count; i++) {
-    const lk_voice *voice = &layer->voices[i];
+    lk_voice *voice = &layer->voices[i];
     if (voice_weight(layer, i) == 0) {
       continue;
     }
@@ -76,9 +79,8 @@ static void reset_layer(lk_layer *layer, const lk_voice *base, lk_scene *scene) 
   for (size_t i = 0; i < layer->voice_count; i++) {
     lk_voice *voice = &layer->voices[i];
     lk_part part = part_of(layer, i);
-    bool is_overwritten = voice == base || ((voice->wrote || part.weight > 0) && base &&
-                                            lk_layout_within(part.layout, base->binding->layout));
-    if ((voice->wrote || part.weight > 0) && !is_overwritten) {
+    if ((voice->wrote || part.weight > 0) && voice != base &&
+        !(base && lk_layout_within(part.layout, base->binding->layout))) {
       LK_KERNEL(scene->isa, lk_pose_reset)(&part, scene->skeleton->rest, scene->local);
       lk_binding_touch(voice->binding, scene);
     }
@@ -100,22 +102,36 @@ static void mix_layer(const lk_layer *layer, const lk_voice *base, lk_scene *sce
   }
 }
 
-lk_status lk_player_step(lk_step *step, float dt, lk_error *error) {
-  (void)error;
-  lk_player *player = (lk_player *)step;
-  lk_scene *scene = step->scene;
-  advance(player, dt);
-  const lk_voice *base = find_base(player->layers);
+static void sample_voice(const lk_voice *voice, lk_scene *scene) {
+  LK_KERNEL(scene->isa, lk_pose_sample)
+  (voice->binding->layout, (float)voice->playback.time, scene->local);
+  lk_binding_touch(voice->binding, scene);
+}
+
+static void blend_layers(lk_player *player) {
+  lk_scene *scene = player->step.scene;
+  lk_voice *base = find_base(player->layers);
   for (size_t i = 0; i < player->layer_count; i++) {
     reset_layer(&player->layers[i], base, scene);
   }
   if (base) {
-    LK_KERNEL(scene->isa, lk_pose_sample)
-    (base->binding->layout, (float)base->playback.time, scene->local);
-    lk_binding_touch(base->binding, scene);
+    sample_voice(base, scene);
   }
   for (size_t i = 0; i < player->layer_count; i++) {
     mix_layer(&player->layers[i], base, scene);
+  }
+  player->solo = player->layer_count == 1 && player->layers->progress == 1 ? base : NULL;
+}
+
+lk_status lk_player_step(lk_step *step, float dt, lk_error *error) {
+  (void)error;
+  lk_player *player = (lk_player *)step;
+  if (player->solo && player->revision == step->scene->revision) {
+    advance_voice(player->solo, dt);
+    sample_voice(player->solo, step->scene);
+  } else {
+    advance(player, dt);
+    blend_layers(player);
   }
   return LK_OK;
 }

@@ -2,13 +2,6 @@
 #include "anim/pose.h"
 #include "anim/slerp.h"
 
-// The helpers pass many vectors by value, which is free only when they are inlined.
-#ifdef __GNUC__
-#define INLINE static inline __attribute__((always_inline))
-#else
-#define INLINE static inline
-#endif
-
 static const size_t row = LK_BLOCK;
 
 // A place on a reel. The pointers move on from strip to strip.
@@ -18,7 +11,7 @@ typedef struct cursor {
   slerp_step step;
 } cursor;
 
-INLINE cursor seek(const lk_reel *reel, float time) {
+WIDE_INLINE cursor seek(const lk_reel *reel, float time) {
   const float *times = reel->times;
   size_t last = reel->frame_count - 1;
   float guess = (time - times[0]) * reel->rate;
@@ -32,40 +25,50 @@ INLINE cursor seek(const lk_reel *reel, float time) {
                   t, times[next] - times[frame], slerp_step_at(t)};
 }
 
-INLINE void pass_strip(cursor *at, const lk_strip *strip) {
+WIDE_INLINE void pass_strip(cursor *at, const lk_strip *strip) {
   at->from += strip->rows * row;
   at->to += strip->rows * row;
 }
 
-INLINE wide_mask lane_mask(uint8_t lanes, size_t lane) {
+WIDE_INLINE wide_mask lane_mask(uint8_t lanes, size_t lane) {
   static const uint32_t bits[LK_BLOCK] = {1, 2, 4, 8, 16, 32, 64, 128};
   return -(wide_load_mask(bits + lane) & (int32_t)lanes) >> 31;
 }
 
-INLINE wide_vec3 load_vector(const float *rows) {
+// Most strips are of this kind. Passing it on as a constant leaves the compiler nothing to test.
+WIDE_INLINE lk_strip usual_strip(uint32_t block) {
+  return (lk_strip){block, UINT8_MAX, LK_ROTATION, LK_LINEAR, 4};
+}
+
+WIDE_INLINE bool is_usual(const lk_strip *strip) {
+  lk_strip usual = usual_strip(0);
+  return memcmp(&strip->lanes, &usual.lanes, sizeof usual - offsetof(lk_strip, lanes)) == 0;
+}
+
+WIDE_INLINE wide_vec3 load_vector(const float *rows) {
   return (wide_vec3){wide_load(rows), wide_load(rows + row), wide_load(rows + 2 * row)};
 }
 
-INLINE wide_quat load_rotation(const float *rows) {
+WIDE_INLINE wide_quat load_rotation(const float *rows) {
   wide_vec3 v = load_vector(rows);
   return (wide_quat){v.x, v.y, v.z, wide_load(rows + 3 * row)};
 }
 
 // These give the first lane of the first row of a channel, from which the other rows follow.
-INLINE float *rows_of(const lk_block *blocks, const lk_strip *strip) {
+WIDE_INLINE float *rows_of(const lk_block *blocks, const lk_strip *strip) {
   static const size_t offsets[] = {offsetof(lk_block, position), offsetof(lk_block, rotation),
                                    offsetof(lk_block, scale)};
   return (float *)((const char *)&blocks[strip->block] + offsets[strip->channel]);
 }
 
-INLINE void store_vector(float *rows, wide_mask mask, wide_vec3 value) {
+WIDE_INLINE void store_vector(float *rows, wide_mask mask, wide_vec3 value) {
   value = wv3_select(mask, value, load_vector(rows));
   wide_store(rows, value.x);
   wide_store(rows + row, value.y);
   wide_store(rows + 2 * row, value.z);
 }
 
-INLINE void store_rotation(lk_block *block, size_t lane, wide_mask mask, wide_quat value) {
+WIDE_INLINE void store_rotation(lk_block *block, size_t lane, wide_mask mask, wide_quat value) {
   float *rows = (float *)block->rotation + lane;
   store_vector(rows, mask, wquat_vector(value));
   wide_store(rows + 3 * row, wide_select(mask, value.w, wide_load(rows + 3 * row)));
@@ -73,7 +76,7 @@ INLINE void store_rotation(lk_block *block, size_t lane, wide_mask mask, wide_qu
 }
 
 // One float of a spline whose keys have `width` floats. `offset` picks the float and the lane.
-INLINE wide spline(const cursor *at, size_t offset, size_t width) {
+WIDE_INLINE wide spline(const cursor *at, size_t offset, size_t width) {
   lk_hermite weights = hermite_weights(at->t, at->seconds);
   const float *from = at->from + offset, *to = at->to + offset;
   wide start = wide_load(from + width * row);
@@ -81,7 +84,7 @@ INLINE wide spline(const cursor *at, size_t offset, size_t width) {
          wide_load(from + 2 * width * row) * weights.leave + wide_load(to) * weights.arrive;
 }
 
-INLINE wide_vec3 vector_at(const cursor *at, const lk_strip *strip, size_t lane) {
+WIDE_INLINE wide_vec3 vector_at(const cursor *at, const lk_strip *strip, size_t lane) {
   wide_vec3 from = load_vector(at->from + lane);
   if (strip->interpolation == LK_STEP) {
     return from;
@@ -92,11 +95,11 @@ INLINE wide_vec3 vector_at(const cursor *at, const lk_strip *strip, size_t lane)
   return (wide_vec3){spline(at, lane, 3), spline(at, row + lane, 3), spline(at, 2 * row + lane, 3)};
 }
 
-INLINE wide_quat no_rotation(void) {
+WIDE_INLINE wide_quat no_rotation(void) {
   return (wide_quat){wide_splat(0), wide_splat(0), wide_splat(0), wide_splat(1)};
 }
 
-INLINE wide_quat rotation_at(const cursor *at, const lk_strip *strip, size_t lane) {
+WIDE_INLINE wide_quat rotation_at(const cursor *at, const lk_strip *strip, size_t lane) {
   wide_quat from = load_rotation(at->from + lane);
   if (strip->interpolation == LK_LINEAR) {
     return wquat_slerp_keys(from, load_rotation(at->to + lane), &at->step);
@@ -111,29 +114,37 @@ INLINE wide_quat rotation_at(const cursor *at, const lk_strip *strip, size_t lan
   return wquat_unit(wquat_select(usable, q, no_rotation()));
 }
 
+WIDE_INLINE void sample_strip(cursor *at, lk_strip strip, lk_block *local) {
+  for (size_t lane = 0; lane < LK_BLOCK; lane += LK_LANES) {
+    wide_mask mask = lane_mask(strip.lanes, lane);
+    if (LK_LANES < LK_BLOCK && !wide_any(mask)) {
+      continue;
+    }
+    if (strip.channel == LK_ROTATION) {
+      store_rotation(&local[strip.block], lane, mask, rotation_at(at, &strip, lane));
+    } else {
+      store_vector(rows_of(local, &strip) + lane, mask, vector_at(at, &strip, lane));
+    }
+  }
+  pass_strip(at, &strip);
+}
+
 void LK_WIDE(lk_pose_sample)(const lk_layout *layout, float time, lk_block *local) {
   for (const lk_reel *reel = layout->reels, *last = reel + layout->reel_count; reel < last;
        reel++) {
     cursor at = seek(reel, time);
-    for (const lk_strip *next = reel->strips, *end = next + reel->strip_count; next < end; next++) {
-      const lk_strip strip = *next;
-      for (size_t lane = 0; lane < LK_BLOCK; lane += LK_LANES) {
-        wide_mask mask = lane_mask(strip.lanes, lane);
-        if (LK_LANES < LK_BLOCK && !wide_any(mask)) {
-          continue;
-        }
-        if (strip.channel == LK_ROTATION) {
-          store_rotation(&local[strip.block], lane, mask, rotation_at(&at, &strip, lane));
-        } else {
-          store_vector(rows_of(local, &strip) + lane, mask, vector_at(&at, &strip, lane));
-        }
+    for (const lk_strip *strip = reel->strips, *end = strip + reel->strip_count; strip < end;
+         strip++) {
+      if (is_usual(strip)) {
+        sample_strip(&at, usual_strip(strip->block), local);
+      } else {
+        sample_strip(&at, *strip, local);
       }
-      pass_strip(&at, &strip);
     }
   }
 }
 
-INLINE wide cover_of(const lk_part *part, const lk_strip *strip, size_t lane) {
+WIDE_INLINE wide cover_of(const lk_part *part, const lk_strip *strip, size_t lane) {
   return part->cover ? wide_load(part->cover + strip->block * row + lane) : wide_splat(1);
 }
 
@@ -154,7 +165,7 @@ void LK_WIDE(lk_pose_reset)(const lk_part *part, const lk_block *rest, lk_block 
 }
 
 // How far to move towards the first part, so that its weight is left after the others have moved.
-INLINE wide share_of(const lk_part *parts, size_t count, const lk_strip *strip, size_t lane) {
+WIDE_INLINE wide share_of(const lk_part *parts, size_t count, const lk_strip *strip, size_t lane) {
   wide weight = cover_of(parts, strip, lane) * parts->weight;
   if (count == 1) {
     return weight;
@@ -171,16 +182,15 @@ INLINE wide share_of(const lk_part *parts, size_t count, const lk_strip *strip, 
 }
 
 // The short way round, and exactly `to` at a share of 1.
-INLINE wide_quat turn_towards(wide_quat from, wide_quat to, wide share) {
+WIDE_INLINE wide_quat turn_towards(wide_quat from, wide_quat to, wide share) {
   wide_mask partial = wide_less(share, wide_splat(1));
   if (!wide_any(partial)) {
     return to;
   }
-  wide_quat nearer = wquat_scale(to, wide_copysign(wide_splat(1), wquat_dot(from, to)));
-  return wquat_select(partial, wquat_slerp(from, nearer, share), to);
+  return wquat_select(partial, wquat_slerp(from, to, share), to);
 }
 
-INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane, wide_mask mask,
+WIDE_INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane, wide_mask mask,
                            wide share, lk_block *local) {
   float *rows = rows_of(local, strip) + lane;
   if (strip->channel == LK_ROTATION) {
@@ -194,13 +204,13 @@ INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane,
 }
 
 // The change of scale as a fraction of the reference; none where that is zero.
-INLINE wide growth(wide change, wide reference) {
+WIDE_INLINE wide growth(wide change, wide reference) {
   wide_mask usable = wide_less(wide_splat(1e-12F), wide_abs(reference));
   return wide_select(usable, change, wide_splat(0)) / wide_select(usable, reference, wide_splat(1));
 }
 
 // The reference is the clip at `start`, or the rest pose if that is NULL.
-INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *strip, size_t lane,
+WIDE_INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *strip, size_t lane,
                       wide_mask mask, wide share, const lk_block *rest, lk_block *local) {
   float *rows = rows_of(local, strip) + lane;
   const float *rest_rows = rows_of(rest, strip) + lane;
@@ -221,23 +231,41 @@ INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *str
   store_vector(rows, mask, wv3_add_scaled(below, change, share));
 }
 
-INLINE void mix_reel(const lk_reel *reel, const lk_part *parts, size_t count, lk_blend blend,
-                     const lk_block *rest, lk_block *local) {
+WIDE_INLINE void override_strip(cursor *at, lk_strip strip, const lk_part *parts, size_t count,
+                                lk_block *local) {
+  for (size_t lane = 0; lane < LK_BLOCK; lane += LK_LANES) {
+    wide share = share_of(parts, count, &strip, lane);
+    wide_mask mask = lane_mask(strip.lanes, lane) & wide_less(wide_splat(0), share);
+    if (wide_any(mask)) {
+      override_lanes(at, &strip, lane, mask, share, local);
+    }
+  }
+  pass_strip(at, &strip);
+}
+
+static void override_reel(const lk_reel *reel, const lk_part *parts, size_t count,
+                          lk_block *local) {
   cursor at = seek(reel, parts->time);
-  cursor start = blend == LK_BLEND_ADD_FROM_START ? seek(reel, 0) : at;
-  for (const lk_strip *next = reel->strips, *end = next + reel->strip_count; next < end; next++) {
-    const lk_strip strip = *next;
+  for (const lk_strip *strip = reel->strips, *end = strip + reel->strip_count; strip < end;
+       strip++) {
+    if (count == 1 && is_usual(strip)) {
+      override_strip(&at, usual_strip(strip->block), parts, 1, local);
+    } else {
+      override_strip(&at, *strip, parts, count, local);
+    }
+  }
+}
+
+static void add_reel(const lk_reel *reel, const lk_part *part, bool from_start,
+                     const lk_block *rest, lk_block *local) {
+  cursor at = seek(reel, part->time), start = seek(reel, 0);
+  for (size_t i = 0; i < reel->strip_count; i++) {
+    const lk_strip strip = reel->strips[i];
     for (size_t lane = 0; lane < LK_BLOCK; lane += LK_LANES) {
-      wide share = share_of(parts, count, &strip, lane);
+      wide share = share_of(part, 1, &strip, lane);
       wide_mask mask = lane_mask(strip.lanes, lane) & wide_less(wide_splat(0), share);
-      if (!wide_any(mask)) {
-        continue;
-      }
-      if (blend == LK_BLEND_OVERRIDE) {
-        override_lanes(&at, &strip, lane, mask, share, local);
-      } else {
-        add_lanes(&at, blend == LK_BLEND_ADD_FROM_START ? &start : NULL, &strip, lane, mask, share,
-                  rest, local);
+      if (wide_any(mask)) {
+        add_lanes(&at, from_start ? &start : NULL, &strip, lane, mask, share, rest, local);
       }
     }
     pass_strip(&at, &strip);
@@ -250,9 +278,9 @@ void LK_WIDE(lk_pose_mix)(const lk_part *parts, size_t count, lk_blend blend, co
   const lk_layout *layout = parts->layout;
   for (size_t i = 0; i < layout->reel_count; i++) {
     if (blend == LK_BLEND_OVERRIDE) {
-      mix_reel(&layout->reels[i], parts, count, LK_BLEND_OVERRIDE, rest, local);
+      override_reel(&layout->reels[i], parts, count, local);
     } else {
-      mix_reel(&layout->reels[i], parts, 1, blend, rest, local);
+      add_reel(&layout->reels[i], parts, blend == LK_BLEND_ADD_FROM_START, rest, local);
     }
   }
 }

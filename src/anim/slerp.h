@@ -5,6 +5,13 @@
 
 #include "math/wide_geometry.h"
 
+// For functions that pass many vectors by value, which is free only when they are inlined.
+#ifdef __GNUC__
+#define WIDE_INLINE static inline __attribute__((always_inline))
+#else
+#define WIDE_INLINE static inline
+#endif
+
 static inline wide_quat wquat_add(wide_quat a, wide_quat b) {
   return (wide_quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
@@ -12,21 +19,23 @@ static inline wide_quat wquat_sub(wide_quat a, wide_quat b) {
   return (wide_quat){a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
 }
 
-// For unit quaternions whose dot product is not negative. Measured from their midpoint, the angle
-// is at most 45 degrees, where series in its cosine less 1 converge quickly.
-static inline wide_quat wquat_slerp(wide_quat a, wide_quat b, wide t) {
-  wide_quat sum = wquat_add(a, b), change = wquat_sub(b, a);
-  wide cosine = wide_sqrt(1.0F - 0.25F * wquat_dot(change, change));
-  wide u = t + t - 1.0F, d = cosine - 1.0F, squared = u * u;
-  wide k0 = squared * d, k1 = k0 - d, k2 = k0 - 4.0F * d, k3 = k0 - 9.0F * d;
-  wide k4 = k0 - 16.0F * d, k5 = k0 - 25.0F * d;
+// Between unit quaternions, the short way round. Measured from their midpoint, the angle is at most
+// 45 degrees, where series in its cosine less 1 converge quickly.
+WIDE_INLINE wide_quat wquat_slerp(wide_quat a, wide_quat b, wide t) {
+  wide dot = (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+  wide cosine = wide_sqrt(0.5F + 0.5F * wide_abs(dot));
+  wide u = t + t - 1.0F, squared = u * u, d = cosine - 1.0F;
+  wide k0 = squared * d, k1 = (squared - 1.0F) * d, k2 = (squared - 4.0F) * d;
+  wide k3 = (squared - 9.0F) * d, k4 = (squared - 16.0F) * d, k5 = (squared - 25.0F) * d;
+  wide k12 = k1 * k2, k123 = k12 * k3;
   // sin(u * angle) / (u * sin(angle)), and cos(u * angle). The last factors stand for the tails.
-  wide across = k3 * (1.0F / 630 + k4 * (1.0F / 22680 + k5 * (1.13F / 1247400)));
-  across = 1.0F + k1 * (1.0F / 3 + k2 * (1.0F / 30 + across));
-  wide along = k3 * (1.0F / 2520 + k4 * (1.0F / 113400 + k5 * (1.12F / 7484400)));
-  along = 1.0F + k0 * (1.0F + k1 * (1.0F / 6 + k2 * (1.0F / 90 + along)));
-  return wquat_add(wquat_scale(sum, along * (0.5F / cosine)),
-                   wquat_scale(change, across * (0.5F * u)));
+  wide across = (1.0F + k1 * (1.0F / 3) + k12 * (1.0F / 30)) +
+                k123 * (1.0F / 630 + k4 * (1.0F / 22680 + k5 * (1.13F / 1247400)));
+  wide along = (1.0F + k1 * (1.0F / 6) + k12 * (1.0F / 90)) +
+               k123 * (1.0F / 2520 + k4 * (1.0F / 113400 + k5 * (1.12F / 7484400)));
+  wide middle = (1.0F + k0 * along) * (0.5F / cosine), side = across * (0.5F * u);
+  return wquat_add(wquat_scale(a, middle - side),
+                   wquat_scale(b, wide_copysign(middle + side, dot)));
 }
 
 // What the lanes of neighbouring keys share: the first terms of the series for the two weights.
@@ -44,8 +53,9 @@ static inline slerp_step slerp_step_at(float t) {
                       {wide_splat(start + end), wide_splat(start2 + end2)}};
 }
 
-// As wquat_slerp, and quicker for keys under 23 degrees apart. Exact at t = 0 and for equal keys.
-static inline wide_quat wquat_slerp_keys(wide_quat a, wide_quat b, const slerp_step *step) {
+// As wquat_slerp for keys that agree in sign, and quicker when they are under 23 degrees apart.
+// Exact at t = 0 and for equal keys.
+WIDE_INLINE wide_quat wquat_slerp_keys(wide_quat a, wide_quat b, const slerp_step *step) {
   wide_quat change = wquat_sub(b, a);
   wide squared = wquat_dot(change, change);
   wide growth = squared * (step->both[0] + squared * step->both[1]);

@@ -214,8 +214,11 @@ void lk_bvh_describe_surprise(bvh_text *text, const char *expected) {
   bvh_text rest = *text;
   bvh_span token = lk_bvh_take_token(&rest);
   char quote[LONGEST_QUOTE + 1] = {0};
-  for (size_t i = 0; i < token.size && i < LONGEST_QUOTE; i++) {
-    quote[i] = (char)(token.start[i] >= ' ' && token.start[i] <= '~' ? token.start[i] : '?');
+  token.size = token.size < LONGEST_QUOTE ? token.size : LONGEST_QUOTE;
+  bool is_utf8 = lk_bvh_is_utf8(token);
+  for (size_t i = 0; i < token.size; i++) {
+    uint8_t byte = (uint8_t)token.start[i];
+    quote[i] = (char)((byte >= ' ' && byte <= '~') || (byte >= 0x80 && is_utf8) ? byte : '?');
   }
   lk_bvh_describe(text, "expected %s, got '%s'%s", expected, quote,
                   rest.at == rest.end ? " at the end of the file" : hint_for(quote));
