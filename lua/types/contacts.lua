@@ -16,6 +16,7 @@ local native = {}
 ---@field skating number
 ---@field hovering number
 ---@field terrain number
+---@field looseness number
 
 ---@class limbik.NativeSpan: limbik.Contact
 ---@field first "heel"|"toe"

@@ -3,7 +3,6 @@
 
 #define BASE_QUANTILE 0.02F // a point's lowest, but for glitches
 #define MOST_MISMATCH 0.08F // between the heights at which like points stand on one floor
-#define MOST_TILT 0.05F     // of one end of a foot above the other, on ground that is not level
 #define BEARING_RATIO 4     // how much further than a foot that bears it the body moves
 #define STEP_DWELL 0.12F    // seconds: a foot in the air does not hang for as long
 #define STEP_TRAVEL 0.05F
@@ -113,12 +112,12 @@ static float implied_floor(const lk_contacts *c) {
 }
 
 // Lowers the bases of points that never come near `floor`.
-static void hold_bases_to(lk_contacts *c, float floor) {
+static void hold_bases_to(lk_contacts *c, float floor, float slack) {
   float implied = implied_floor(c);
   for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
     for (int p = 0; p < LK_SOLE_POINTS; p++) {
       float above = c->options.rest_is_placed ? rest_clearance(c, foot, p) : foot->base[p] - implied;
-      if (foot->base[p] > floor + above + MOST_MISMATCH) {
+      if (foot->base[p] > floor + above + slack) {
         foot->base[p] = floor + above;
       }
     }
@@ -130,14 +129,17 @@ void lk_contacts_place_floor(lk_contacts *c) {
   const lk_contact_options *options = &c->options;
   float scale = c->findings.leg_length;
   if (options->has_floor) {
-    hold_bases_to(c, options->floor / scale);
+    hold_bases_to(c, options->floor / scale, MOST_MISMATCH);
     c->findings.floor = options->floor;
     return;
   }
   if (options->rest_is_placed && v3_dot(options->rest_up, c->findings.up) > 0.99F) {
     float floor = options->rest_floor / scale;
-    if (implied_floor(c) < floor + MOST_MISMATCH || !shows_a_ground(c)) {
-      hold_bases_to(c, floor);
+    float lift = implied_floor(c) - floor;
+    if (lift < 2 * TOUCH_HEIGHT) {
+      hold_bases_to(c, floor, MOST_MISMATCH);
+    } else if (!shows_a_ground(c)) {
+      hold_bases_to(c, floor, 0);
     }
   }
   c->findings.floor = implied_floor(c) * scale;
@@ -168,7 +170,17 @@ static float measure_foothold(const lk_contacts *c, const lk_foot_state *foot, f
   return rise;
 }
 
+// A foot comes down onto a foothold, but rises into the pause at the top of a step or a hop.
+static bool is_apex(const lk_contacts *c, const lk_foot_state *foot, pause at) {
+  int before = int_max(at.from - int_max(samples_in(c, STEP_DWELL / 3), 1), c->begin);
+  float top = clearance_at(foot, at.from + ((at.to - at.from) / 2)) - (0.25F * TOUCH_HEIGHT);
+  return clearance_at(foot, before) < top;
+}
+
 static bool is_foothold(const lk_contacts *c, const lk_foot_state *foot, pause at, float rise) {
+  if (rise > TOUCH_HEIGHT && is_apex(c, foot, at) && (rise < MOST_MISMATCH || !dwells(c, at))) {
+    return false;
+  }
   if (rise < 2 * TOUCH_HEIGHT) {
     return true;
   }

@@ -5,6 +5,7 @@
 #define SUPPORT_WINDOW 0.2F // seconds each way: longer than a runner's flight
 #define FOLLOW_WINDOW 0.1F  // seconds each way
 #define STEADY_SHARE 0.85F  // of the supporting samples that one velocity must explain
+#define STEADY_SHARE_OF_CYCLE 0.6F // a loop neither starts nor stops, however loosely it is keyed
 #define PINNED_RANGE 0.5F   // hips that stay within this do not travel
 
 // The samples at which some point seems to carry the body, and that point's velocity.
@@ -21,6 +22,15 @@ static lk_vec3 hips_velocity(const lk_contacts *c, int i) {
   return flat(v3_scale(sum, 1 / (float)c->foot_count));
 }
 
+// A point keyed by hand may instead sweep under the hip on a shallow arc, or bounce.
+static bool keeps_level(const lk_contacts *c, const lk_foot_state *foot, int p, int i,
+                        lk_vec3 velocity) {
+  const lk_vec3 *track = foot->track[p];
+  float sweep = flat_length(v3_sub(velocity, velocity_at(c, foot->track[LK_HIP], i)));
+  return fabsf(velocity.y) < lk_max(1.5F * REST_SPEED, 0.15F * sweep) ||
+         (i > c->begin && i + 1 < c->end && track[i].y < lk_min(track[i - 1].y, track[i + 1].y));
+}
+
 // The lowest and vertically stillest point at sample `i`, if one is under `ceiling`.
 static lk_vec3 support_at(const lk_contacts *c, int i, float ceiling, lk_vec3 forward) {
   lk_vec3 best = v3(0, 0, 0);
@@ -32,9 +42,8 @@ static lk_vec3 support_at(const lk_contacts *c, int i, float ceiling, lk_vec3 fo
         continue;
       }
       lk_vec3 velocity = velocity_at(c, foot->track[p], i);
-      float cost = height + (0.1F * fabsf(velocity.y)) +
-                   (v3_dot(velocity, forward) > 0 ? TOUCH_HEIGHT : 0);
-      if (fabsf(velocity.y) < 1.5F * REST_SPEED && cost < least_cost) {
+      float cost = height + (0.1F * fabsf(velocity.y)) + (v3_dot(velocity, forward) > 0 ? 0.1F : 0);
+      if (cost < least_cost && keeps_level(c, foot, p, i, velocity)) {
         least_cost = cost;
         best = v3(velocity.x, 1, velocity.z);
       }
@@ -83,24 +92,15 @@ static bool median_velocity(const lk_contacts *c, const supports *found, int fro
   return count > 0;
 }
 
-// Moves `*ground` to the mean of the supports that do not slip on it, and gives their share.
-static float refine_velocity(const lk_contacts *c, const supports *found, lk_vec3 *ground) {
-  double x = 0;
-  double z = 0;
+// The share of the supports that would not slip on ground of this velocity.
+static float explained_share(const lk_contacts *c, const supports *found, lk_vec3 ground) {
   int agreeing = 0;
   for (int i = c->begin; i < c->end; i++) {
-    lk_vec3 velocity = found->velocity[i];
-    if (velocity.y > 0) {
-      float body_speed = flat_length(v3_sub(hips_velocity(c, i), *ground));
-      if (flat_length(v3_sub(velocity, *ground)) < SLIP_SHARE * lk_max(SLIP_SPEED, body_speed)) {
-        x += velocity.x;
-        z += velocity.z;
-        agreeing++;
-      }
+    if (found->velocity[i].y > 0) {
+      float body_speed = flat_length(v3_sub(hips_velocity(c, i), ground));
+      float slip = flat_length(v3_sub(found->velocity[i], ground));
+      agreeing += slip < SLIP_SHARE * lk_max(SLIP_SPEED, body_speed);
     }
-  }
-  if (agreeing > 0) {
-    *ground = v3((float)(x / agreeing), 0, (float)(z / agreeing));
   }
   return (float)agreeing / (float)int_max(found->count, 1);
 }
@@ -157,20 +157,22 @@ static void estimate_ground(lk_contacts *c) {
   supports found = find_supports(c);
   lk_vec3 steady = v3(0, 0, 0);
   median_velocity(c, &found, c->begin, c->end, &steady);
-  lk_vec3 mean = steady;
-  float explained = refine_velocity(c, &found, &mean);
+  bool is_steady = explained_share(c, &found, steady) >=
+                   (c->findings.loop ? STEADY_SHARE_OF_CYCLE : STEADY_SHARE);
   bool travels = hips_travel(c);
   float speed = flat_length(steady);
   float body_speed = flat_length(v3_sub(mean_hips_velocity(c), steady));
-  // Feet that merely go along with the hips are flying, not standing on moving ground.
-  bool is_carried = body_speed < 0.3F * speed;
-  set_steady_ground(c, is_carried ? v3(0, 0, 0) : steady);
-  c->is_striding = !is_carried && body_speed > SLIP_SPEED && explained >= STEADY_SHARE;
-  if (!travels && !is_carried && !c->is_striding) {
+  // Feet that merely go along with the hips are flying or skidding, not on moving ground.
+  if (body_speed < 0.8F * speed || (travels && !is_steady)) {
+    return;
+  }
+  set_steady_ground(c, steady);
+  c->is_striding = is_steady && body_speed > SLIP_SPEED;
+  if (!travels && !c->is_striding) {
     follow_supports(c, &found);
   }
   // Ground that is slow beside the body is root motion with some sliding, and is reported as still.
-  if (!is_carried && speed > lk_max(0.5F * body_speed, 0.25F * REST_SPEED)) {
+  if (is_steady && speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {
     lk_vec3 world = v3_add_scaled(v3_scale(c->across, steady.x), c->along, steady.z);
     c->findings.ground_velocity = v3_scale(world, c->findings.leg_length);
   }

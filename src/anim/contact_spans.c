@@ -1,42 +1,12 @@
-// The decision at each sample, and the spans of contact that follow from it.
+// Spans of contact: joins and drops those that no foot could have made, and reads them out.
 #include "anim/contact_state.h"
 
 #define SHORTEST_FLIGHT 0.05F  // seconds: no foot leaves the ground and returns sooner
 #define SHORTEST_CONTACT 0.03F // seconds
-
-typedef struct tally {
-  int touching, skating, hovering;
-} tally;
-
-static float part_margin(const lk_foot_state *foot, lk_foot_part part, int i) {
-  return part == LK_WHOLE_FOOT ? lk_max(foot->margin[LK_HEEL][i], foot->margin[LK_TOE][i])
-                               : foot->margin[part][i];
-}
+#define LONGEST_SLIDE 0.5F
 
 static lk_foot_part firmer_part(const lk_foot_state *foot, int i) {
   return foot->margin[LK_TOE][i] > foot->margin[LK_HEEL][i] ? LK_TOE : LK_HEEL;
-}
-
-static void judge_sample(const lk_contacts *c, const lk_foot_state *foot, int i, tally *counts) {
-  bool rests = false;
-  bool hovers = false;
-  float most_slip = lk_max(SLIP_SPEED, SLIP_SHARE * c->body_speed[i]);
-  for (int p = 0; p < LK_SOLE_POINTS; p++) {
-    lk_vec3 velocity = ground_relative(c, foot->track[p], i);
-    float height = foot->track[p][i].y - foot->level[p][i];
-    float most_height = TOUCH_HEIGHT + (TOUCH_LEAD * fabsf(velocity.y)) + c->jitter;
-    if (is_at_rest(c, velocity, i)) {
-      // A planted foot creeps as its owner shifts weight.
-      most_height += TOUCH_HEIGHT;
-      rests = true;
-      hovers = hovers || height < 2 * most_height;
-    }
-    foot->margin[p][i] = lk_min(1 - (height / most_height), 1 - (flat_length(velocity) / most_slip));
-  }
-  bool touches = part_margin(foot, LK_WHOLE_FOOT, i) > 0;
-  counts->touching += touches;
-  counts->skating += touches && !rests;
-  counts->hovering += !touches && hovers;
 }
 
 // A point that is put in contact is the one that was nearer to it.
@@ -84,6 +54,34 @@ static void remove_short_runs(const lk_contacts *c, const lk_foot_state *foot, l
   }
 }
 
+// Whether the foot went nowhere between two contacts: it slid a little way along the floor, or
+// rocked above it without keeping up with the body as a stepping foot does.
+static bool is_false_step(const lk_contacts *c, const lk_foot_state *foot, int from, int to) {
+  float peak = 0;
+  float body_travel = 0;
+  lk_vec3 travel = v3(0, 0, 0);
+  for (int i = from; i < to; i++) {
+    peak = lk_max(peak, height_at(foot, i));
+    body_travel += lk_max(c->body_speed[i], 0.5F * SLIP_SPEED) * c->step;
+    travel = v3_add_scaled(travel, ground_relative(c, foot->track[LK_HEEL], i), c->step);
+  }
+  return (peak < 0.25F * TOUCH_HEIGHT && flat_length(travel) < LONGEST_SLIDE) ||
+         (peak < c->touch_height + TOUCH_HEIGHT && flat_length(travel) < body_travel);
+}
+
+static void remove_false_steps(const lk_contacts *c, const lk_foot_state *foot) {
+  int to = run_end(foot, LK_WHOLE_FOOT, c->begin, c->end, false);
+  while (to < c->end) {
+    int from = run_end(foot, LK_WHOLE_FOOT, to, c->end, true);
+    to = run_end(foot, LK_WHOLE_FOOT, from, c->end, false);
+    if (to < c->end && is_false_step(c, foot, from, to)) {
+      for (int i = from; i < to; i++) {
+        set_contact(foot, LK_WHOLE_FOOT, i, true);
+      }
+    }
+  }
+}
+
 // Makes a loop's margins repeat exactly, or carries the first decision back over a leading pose.
 static void extend_margin(const lk_contacts *c, float *margin) {
   int last = c->count - 1;
@@ -104,37 +102,17 @@ static void extend_margins(const lk_contacts *c, const lk_foot_state *foot) {
   extend_margin(c, foot->margin[LK_TOE]);
 }
 
-static void judge_foot(const lk_contacts *c, const lk_foot_state *foot, tally *counts) {
-  for (int i = c->first; i < c->count; i++) {
-    judge_sample(c, foot, i, counts);
+void lk_contacts_tidy(lk_contacts *c) {
+  for (int f = 0; f < c->foot_count && !c->options.has_height; f++) {
+    const lk_foot_state *foot = &c->feet[f];
+    extend_margins(c, foot);
+    remove_short_runs(c, foot, LK_WHOLE_FOOT, false, SHORTEST_FLIGHT);
+    remove_short_runs(c, foot, LK_WHOLE_FOOT, true, SHORTEST_CONTACT);
+    remove_false_steps(c, foot);
+    remove_short_runs(c, foot, LK_HEEL, false, SHORTEST_FLIGHT);
+    remove_short_runs(c, foot, LK_TOE, false, SHORTEST_FLIGHT);
+    extend_margins(c, foot);
   }
-  extend_margins(c, foot);
-  for (lk_foot_part part = LK_HEEL; part <= LK_WHOLE_FOOT; part++) {
-    remove_short_runs(c, foot, part, false, SHORTEST_FLIGHT);
-  }
-  remove_short_runs(c, foot, LK_WHOLE_FOOT, true, SHORTEST_CONTACT);
-  extend_margins(c, foot);
-}
-
-static void judge_by_height(const lk_contacts *c, const lk_foot_state *foot) {
-  float ceiling = c->options.floor + c->options.height;
-  for (int i = 0; i < c->count; i++) {
-    float margin = ceiling - v3_dot(foot->world[LK_HEEL][i], c->findings.up);
-    foot->margin[LK_HEEL][i] = foot->margin[LK_TOE][i] = margin;
-  }
-}
-
-void lk_contacts_decide(lk_contacts *c) {
-  tally counts = {0};
-  for (int f = 0; f < c->foot_count; f++) {
-    if (c->options.has_height) {
-      judge_by_height(c, &c->feet[f]);
-    } else {
-      judge_foot(c, &c->feet[f], &counts);
-    }
-  }
-  c->findings.skating = (float)counts.skating / (float)int_max(counts.touching, 1);
-  c->findings.hovering = (float)counts.hovering / (float)(c->count * c->foot_count);
 }
 
 static float time_of(const lk_contacts *c, double sample) {

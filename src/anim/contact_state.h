@@ -18,6 +18,8 @@
 
 // A point slower than this, up or down, is at rest.
 #define REST_SPEED 0.2F
+// Of one end of a planted foot above the other, on ground that is not level.
+#define MOST_TILT 0.05F
 
 enum { LK_HIP = LK_SOLE_POINTS, LK_TRACKS };
 
@@ -51,6 +53,7 @@ struct lk_contacts {
   lk_vec3 across, along; // world; with `findings.up`, the axes of the tracks
   float smoothing;       // half the width of the filter, beyond what clean motion gets
   float jitter;          // what the filter leaves of the noise
+  float touch_height; // TOUCH_HEIGHT, or more where the clip is loose about its floor
   lk_vec3 steady_ground; // the one velocity that best fits the ground
   bool is_striding;      // in place, on ground that moves steadily
   lk_vec3 *ground;       // its velocity
@@ -69,6 +72,7 @@ void lk_contacts_find_ground(lk_contacts *c);
 void lk_contacts_place_floor(lk_contacts *c);
 void lk_contacts_find_footholds(lk_contacts *c);
 void lk_contacts_decide(lk_contacts *c);
+void lk_contacts_tidy(lk_contacts *c);
 
 // The value below which `share` of at least one value lie. Reorders them.
 float lk_quantile(float *values, int count, float share);
@@ -99,16 +103,31 @@ static inline lk_vec3 ground_relative(const lk_contacts *c, const lk_vec3 *track
   return v3_sub(velocity_at(c, track, i), c->ground[i]);
 }
 
+static inline float most_slip_at(const lk_contacts *c, int i) {
+  return lk_max(SLIP_SPEED, SLIP_SHARE * c->body_speed[i]);
+}
+
 // `velocity` is against the ground.
 static inline bool is_at_rest(const lk_contacts *c, lk_vec3 velocity, int i) {
   return fabsf(velocity.y) < REST_SPEED &&
-         flat_length(velocity) < 0.5F * lk_max(SLIP_SPEED, SLIP_SHARE * c->body_speed[i]);
+         flat_length(velocity) < 0.5F * most_slip_at(c, i);
 }
 
 // The height of the foot's lowest point above where it stands on the lowest ground.
 static inline float clearance_at(const lk_foot_state *foot, int i) {
   return lk_min(foot->track[LK_HEEL][i].y - foot->base[LK_HEEL],
                 foot->track[LK_TOE][i].y - foot->base[LK_TOE]);
+}
+
+// The same, above the ground that is under it.
+static inline float height_at(const lk_foot_state *foot, int i) {
+  return lk_min(foot->track[LK_HEEL][i].y - foot->level[LK_HEEL][i],
+                foot->track[LK_TOE][i].y - foot->level[LK_TOE][i]);
+}
+
+static inline float part_margin(const lk_foot_state *foot, lk_foot_part part, int i) {
+  return part == LK_WHOLE_FOOT ? lk_max(foot->margin[LK_HEEL][i], foot->margin[LK_TOE][i])
+                               : foot->margin[part][i];
 }
 
 #endif

@@ -5,6 +5,7 @@
 
 #define LEAST_UPRIGHT 0.15F // share of a clip that must stand along the rest pose's up to keep it
 #define LEAD_IN_SEARCH 0.5F // seconds
+#define LEAST_SNAP 0.05F
 #define LOOP_MISMATCH 0.02F
 #define LEAST_SMOOTHING 0.02F // seconds each way
 #define MOST_SMOOTHING 0.08F
@@ -98,11 +99,12 @@ static int skip_lead_in(const lk_contacts *c) {
     for (int i = end; i < int_min(end + span, last); i++) {
       after = lk_max(after, stride_at(c, i));
     }
-    if (snapped > 0.15F && snapped / (float)(end - start) > 3 * after) {
+    if (snapped > LEAST_SNAP && snapped / (float)(end - start) > 3 * after) {
       return end;
     }
   }
-  return 0;
+  // A first key that comes a frame late stops the motion dead for that frame.
+  return start <= c->frame_stride && start < last && stride_at(c, start) > REST_SPEED * c->step ? start : 0;
 }
 
 // Whether the last pose is the first, but for travel over the ground.
@@ -143,9 +145,8 @@ void lk_contacts_orient(lk_contacts *c) {
       }
     }
   }
-  bool is_told_to_loop = c->options.has_loop && c->options.loop;
-  c->first = is_told_to_loop ? 0 : skip_lead_in(c);
-  findings->loop = c->options.has_loop ? c->options.loop : !c->first && ends_where_it_starts(c);
+  findings->loop = c->options.has_loop ? c->options.loop : ends_where_it_starts(c);
+  c->first = findings->loop ? 0 : skip_lead_in(c);
   c->begin = findings->loop ? -c->pad : c->first;
   c->end = findings->loop ? c->count + c->pad : c->count;
   for (int f = 0; findings->loop && f < c->foot_count; f++) {
@@ -160,11 +161,21 @@ static float measure_noise(const lk_contacts *c, const lk_vec3 *track) {
   const float quartile_of_unit_noise = 2.666F; // 0.3186 * sqrt(1 + 16 + 36 + 16 + 1)
   int s = c->frame_stride;
   int count = 0;
+  int flips = 0;
+  float previous = 0;
   for (int i = c->first + (2 * s); i + (2 * s) < c->count; i += s) {
-    c->spare[0][count++] = fabsf(track[i - (2 * s)].y + track[i + (2 * s)].y + (6 * track[i].y) -
-                                 (4 * (track[i - s].y + track[i + s].y)));
+    float difference = track[i - (2 * s)].y + track[i + (2 * s)].y + (6 * track[i].y) -
+                       (4 * (track[i - s].y + track[i + s].y));
+    flips += difference * previous < 0;
+    previous = difference;
+    c->spare[0][count++] = fabsf(difference);
   }
-  return count < 20 ? 0 : lk_quantile(c->spare[0], count, 0.25F) / quartile_of_unit_noise;
+  if (count < 20) {
+    return 0;
+  }
+  // Those of noise change sign four times in five. Those of fast motion at a low rate do not.
+  float randomness = lk_clamp((((float)flips / (float)count) - 0.55F) / 0.15F, 0, 1);
+  return randomness * lk_quantile(c->spare[0], count, 0.25F) / quartile_of_unit_noise;
 }
 
 // Past either end the track carries straight on.

@@ -128,6 +128,7 @@ static int contacts_findings(lua_State *L) {
   set_number(L, "skating", findings.skating);
   set_number(L, "hovering", findings.hovering);
   set_number(L, "terrain", findings.terrain);
+  set_number(L, "looseness", findings.looseness);
   return 1;
 }
 

@@ -1,0 +1,88 @@
+// The decision at each sample: a point touches while it is low and slow.
+#include "anim/contact_state.h"
+
+#define LOOSEST_STANCE 0.2F // the highest that an animator leaves a foot that is meant to stand
+#define MOST_TOUCH_HEIGHT 0.12F
+
+typedef struct tally {
+  int touching, skating, hovering;
+} tally;
+
+// Whether some point of the foot is at rest, or goes with the ground while the body moves on.
+static bool goes_with_ground(const lk_contacts *c, const lk_foot_state *foot, int i) {
+  for (int p = 0; p < LK_SOLE_POINTS; p++) {
+    lk_vec3 velocity = ground_relative(c, foot->track[p], i);
+    if (c->body_speed[i] > SLIP_SPEED ? flat_length(velocity) < 0.5F * most_slip_at(c, i)
+                                      : is_at_rest(c, velocity, i) && height_at(foot, i) < TOUCH_HEIGHT) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// A recorded foot that goes with the ground lies on it. One keyed by hand floats and sinks.
+static float looseness_of(const lk_contacts *c, const lk_foot_state *foot) {
+  int count = 0;
+  for (int i = c->first; i < c->count; i++) {
+    c->spare[0][count] = height_at(foot, i);
+    count += c->spare[0][count] < LOOSEST_STANCE && goes_with_ground(c, foot, i);
+  }
+  return count > 0 ? lk_quantile(c->spare[0], count, 0.75F) : 0;
+}
+
+static void judge_sample(const lk_contacts *c, const lk_foot_state *foot, int i, tally *counts) {
+  bool grips = false;
+  bool hovers = false;
+  float most_slip = most_slip_at(c, i);
+  float clearance = clearance_at(foot, i);
+  for (int p = 0; p < LK_SOLE_POINTS; p++) {
+    lk_vec3 velocity = ground_relative(c, foot->track[p], i);
+    float slip = flat_length(velocity);
+    float height = foot->track[p][i].y - foot->level[p][i];
+    float most_height = c->touch_height + (TOUCH_LEAD * fabsf(velocity.y));
+    if (is_at_rest(c, velocity, i)) {
+      // A planted foot creeps as its owner shifts weight.
+      most_height += TOUCH_HEIGHT;
+      hovers = hovers || height < 2 * most_height;
+    }
+    grips = grips || slip < 0.5F * most_slip;
+    float tilt = foot->track[p][i].y - foot->base[p] - clearance;
+    float margin = lk_min(1 - (height / most_height), 1 - (slip / most_slip));
+    foot->margin[p][i] = lk_min(margin, 1 - (tilt / lk_max(MOST_TILT, most_height)));
+  }
+  bool touches = part_margin(foot, LK_WHOLE_FOOT, i) > 0;
+  counts->touching += touches;
+  counts->skating += touches && !grips;
+  counts->hovering += !touches && hovers;
+}
+
+static void judge_by_height(const lk_contacts *c, const lk_foot_state *foot) {
+  float ceiling = c->options.floor + c->options.height;
+  for (int i = 0; i < c->count; i++) {
+    float margin = ceiling - v3_dot(foot->world[LK_HEEL][i], c->findings.up);
+    foot->margin[LK_HEEL][i] = foot->margin[LK_TOE][i] = margin;
+  }
+}
+
+void lk_contacts_decide(lk_contacts *c) {
+  if (c->options.has_height) {
+    for (int f = 0; f < c->foot_count; f++) {
+      judge_by_height(c, &c->feet[f]);
+    }
+    return;
+  }
+  float looseness = 0;
+  for (int f = 0; f < c->foot_count; f++) {
+    looseness += looseness_of(c, &c->feet[f]) / (float)c->foot_count;
+  }
+  c->touch_height = lk_clamp(TUNE("LO",1.5F) * looseness, TOUCH_HEIGHT, MOST_TOUCH_HEIGHT) + c->jitter;
+  tally counts = {0};
+  for (int f = 0; f < c->foot_count; f++) {
+    for (int i = c->first; i < c->count; i++) {
+      judge_sample(c, &c->feet[f], i, &counts);
+    }
+  }
+  c->findings.looseness = looseness;
+  c->findings.skating = (float)counts.skating / (float)int_max(counts.touching, 1);
+  c->findings.hovering = (float)counts.hovering / (float)(c->count * c->foot_count);
+}
