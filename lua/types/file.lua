@@ -21,3 +21,10 @@ function native.write_file(path, bytes) end
 ---@param b string
 ---@return boolean
 function native.same_file(a, b) end
+
+---Where an FBX take began on the file's timeline, and the file's frame rate. Both are 0 for other formats.
+---@param asset limbik.Asset
+---@param index integer Of the clip.
+---@return number seconds
+---@return number frame_rate
+function native.take_start(asset, index) end

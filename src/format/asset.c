@@ -86,7 +86,7 @@ lk_status lk_asset_append_clip(lk_asset *asset, lk_clip *clip, int32_t origin, l
   }
   lk_retain(clip);
   asset->clips = clips;
-  clips[asset->clip_count++] = (lk_asset_entry){clip, origin};
+  clips[asset->clip_count++] = (lk_asset_entry){.clip = clip, .origin = origin};
   return LK_OK;
 }
 

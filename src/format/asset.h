@@ -12,6 +12,9 @@ enum { LK_MOST_FILE_BYTES = INT32_MAX, LK_MOST_FILE_NODES = 1 << 20, LK_MOST_WAR
 typedef struct lk_asset_entry {
   lk_clip *clip;
   int32_t origin; // the animation of the source glTF whose place it has, or -1
+  // Of an FBX: its frames a second, and the second on its timeline that is the clip's time 0.
+  float take_rate;
+  double take_start;
 } lk_asset_entry;
 
 // Where a glTF's side files come from: the disk, a callback, or nowhere.

@@ -215,6 +215,14 @@ static int new_asset(lua_State *L) {
   return 1;
 }
 
+static int take_start(lua_State *L) {
+  const lk_asset *asset = lkb_check_asset(L);
+  size_t index = (size_t)lkb_check_integer(L, 2, "index", 1, (int)asset->clip_count) - 1;
+  lua_pushnumber(L, asset->clips[index].take_start);
+  lua_pushnumber(L, asset->clips[index].take_rate);
+  return 2;
+}
+
 static const luaL_Reg methods[] = {{"clip", asset_clip},
                                    {"add_clip", asset_add_clip},
                                    {"remove_clip", asset_remove_clip},
@@ -229,6 +237,8 @@ const lkb_type lkb_asset_type = {.name = "asset", .methods = methods, .propertie
 
 void lkb_open_asset(lua_State *L) {
   static const luaL_Reg functions[] = {{"asset", new_asset}, {NULL, NULL}};
+  static const luaL_Reg natives[] = {{"take_start", take_start}, {NULL, NULL}};
   lkb_define_type(L, &lkb_asset_type);
   lkb_export(L, functions);
+  lkb_export_private(L, natives);
 }

@@ -18,7 +18,7 @@ typedef struct lk_record {
 typedef enum lk_record_kind {
   LK_RECORD_NODE,    // name; the parent's index or UINT32_MAX; an lk_transform. These come first
   LK_RECORD_SKIN,    // name; the joints' indices; their inverse bind matrices
-  LK_RECORD_CLIP,    // name; the duration
+  LK_RECORD_CLIP,    // name; the duration; the frame rate of the file, or 0
   LK_RECORD_TRACK,   // of the last clip: the node's index; an lk_channel; the times; the values
   LK_RECORD_WARNING, // the message
   LK_RECORD_FAILURE, // the message; the last record

@@ -1,4 +1,5 @@
 // Finds the FBX module and runs it apart from this process, since assimp crashes on some files.
+#include "anim/clip.h"
 #include "format/fbx/protocol.h"
 #include "format/fbx/records.h"
 #include "format/formats.h"
@@ -70,6 +71,18 @@ static void convert(void *data, lk_emit emit, void *output) {
   ((lk_fbx_entry)job->entry)(&job->request);
 }
 
+static void place_takes(lk_asset *asset, const char *bytes, size_t size) {
+  enum { MOST_SEARCHES = 1024 };
+  for (size_t i = 0; i < asset->clip_count && i < MOST_SEARCHES; i++) {
+    lk_asset_entry *entry = &asset->clips[i];
+    entry->take_start = lk_fbx_take_start(bytes, size, entry->clip->name ? entry->clip->name : "");
+    // Motion capture is often keyed faster than the header says.
+    if (entry->take_rate > 1 && lk_clip_frame_rate(entry->clip) < entry->take_rate * 1.01F) {
+      entry->clip->frame_rate = entry->take_rate;
+    }
+  }
+}
+
 lk_status lk_fbx_read(lk_asset *asset, const char *bytes, size_t size,
                       const lk_load_options *options, lk_error *error) {
   conversion data = {.request = {.bytes = bytes,
@@ -88,5 +101,8 @@ lk_status lk_fbx_read(lk_asset *asset, const char *bytes, size_t size,
     status = lk_fbx_read_records(asset, &records, error);
   }
   lk_bytes_free(&records);
+  if (status == LK_OK && data.request.is_fbx) {
+    place_takes(asset, bytes, size);
+  }
   return status;
 }

@@ -70,13 +70,14 @@ static lk_status read_skin(lk_asset *asset, const record *from, lk_error *error)
 }
 
 static lk_status read_clip(lk_asset *asset, const record *from, lk_error *error) {
-  if (from->count != 1) {
+  if (from->count != 2) {
     return garbled(error);
   }
   lk_clip *clip = NULL;
   LK_TRY(lk_clip_create(asset->scene, from->text, &clip, error));
   lk_status status = lk_asset_append_clip(asset, clip, -1, error);
   if (status == LK_OK) {
+    asset->clips[asset->clip_count - 1].take_rate = float_at(from, 1);
     status = lk_clip_set_duration(clip, float_at(from, 0), error);
   }
   lk_release(clip);

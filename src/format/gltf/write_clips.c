@@ -75,7 +75,7 @@ static lk_status write_clip(lk_gltf_writer *writer, json_t *animations, lk_asset
 
 static lk_status write_chosen(lk_gltf_writer *writer, json_t *animations) {
   const lk_asset *asset = writer->asset;
-  lk_asset_entry only = {writer->options->clip, -1};
+  lk_asset_entry only = {.clip = writer->options->clip, .origin = -1};
   for (size_t i = 0; i < asset->clip_count; i++) {
     if (!only.clip) {
       LK_TRY(write_clip(writer, animations, asset->clips[i]));

@@ -35,7 +35,9 @@ static size_t tidy_times(const take *clip, double *times, size_t count) {
 
 // A node that turns about a pivot moves in an arc, which sparse keys would cut across.
 static lk_status fill_gaps(take *clip, size_t *count, lk_error *error) {
-  double step = fmax(clip->ticks_a_second / PIVOT_KEYS_A_SECOND, clip->length / MOST_PIVOT_KEYS);
+  // A tick is a frame, but assimp gives one a second to a file without a frame rate.
+  double frame = clip->ticks_a_second > 1 ? 1 : 1.0 / PIVOT_KEYS_A_SECOND;
+  double step = fmax(frame, clip->length / MOST_PIVOT_KEYS);
   lk_bytes_set_size(&clip->times, *count * sizeof(double));
   for (size_t i = 1; i < *count; i++) {
     const double *pair = (const double *)clip->times.data + i - 1;
@@ -49,10 +51,14 @@ static lk_status fill_gaps(take *clip, size_t *count, lk_error *error) {
   return LK_OK;
 }
 
-static lk_status list_times(take *clip, const lk_part *joint, size_t *count, lk_error *error) {
+// The times at which any of the parts from `first` to `last` has a key.
+static lk_status list_times(take *clip, const lk_part *first, const lk_part *last, size_t *count,
+                            lk_error *error) {
+  bool has_pivots = false;
   lk_bytes_set_size(&clip->times, 0);
-  for (const lk_part *part = joint + 1 - joint->chain_length; part <= joint; part++) {
+  for (const lk_part *part = first; part <= last; part++) {
     if (part->channel) {
+      has_pivots = has_pivots || part->is_helper;
       LK_TRY(lk_list_key_times(part->channel, &clip->times, error));
     }
   }
@@ -61,7 +67,7 @@ static lk_status list_times(take *clip, const lk_part *joint, size_t *count, lk_
     return LK_OK;
   }
   *count = tidy_times(clip, (double *)clip->times.data, clip->times.size / sizeof(double));
-  return joint->channel ? LK_OK : fill_gaps(clip, count, error);
+  return has_pivots ? fill_gaps(clip, count, error) : LK_OK;
 }
 
 static const float *channel_of(const lk_transform *pose, lk_channel channel) {
@@ -99,23 +105,36 @@ static lk_status send_track(lk_converter *converter, const take *clip, uint32_t 
   return lk_send(converter, LK_RECORD_TRACK, "");
 }
 
-static lk_status send_tracks(lk_converter *converter, take *clip, const lk_part *joint) {
-  size_t count = 0;
-  LK_TRY(list_times(clip, joint, &count, converter->error));
-  lk_transform *poses = lk_allocate(NULL, count, sizeof *poses);
-  if (!poses) {
-    return LK_OUT_OF_MEMORY(converter->error);
-  }
-  for (size_t key = 0; key < count; key++) {
-    poses[key] = lk_joint_at(joint, ((const double *)clip->times.data)[key]);
+static lk_status send_tracks(lk_converter *converter, const take *clip, uint32_t joint,
+                             lk_transform *poses, size_t count) {
+  for (size_t key = 1; key < count; key++) {
     // Importers that blend each component need neighbours to agree in sign.
-    if (key > 0 && quat_dot(poses[key - 1].rotation, poses[key].rotation) < 0) {
+    if (quat_dot(poses[key - 1].rotation, poses[key].rotation) < 0) {
       poses[key].rotation = quat_scale(poses[key].rotation, -1);
     }
   }
-  lk_status status = LK_OK;
-  for (int channel = LK_POSITION; count > 0 && channel <= LK_SCALE && status == LK_OK; channel++) {
-    status = send_track(converter, clip, joint->joint, (lk_channel)channel, poses, count);
+  for (int channel = LK_POSITION; count > 0 && channel <= LK_SCALE; channel++) {
+    LK_TRY(send_track(converter, clip, joint, (lk_channel)channel, poses, count));
+  }
+  return LK_OK;
+}
+
+// One joint, at its own keys; or, where their scales bear on each other, all joints at all keys.
+static lk_status send_joints(lk_converter *converter, take *clip, size_t first, size_t count) {
+  lk_part **joints = converter->joints + first;
+  size_t keys = 0;
+  LK_TRY(list_times(clip, joints[0] + 1 - joints[0]->chain_length, joints[count - 1], &keys,
+                    converter->error));
+  lk_transform *poses = lk_allocate(NULL, count, keys * sizeof *poses);
+  lk_status status = poses ? LK_OK : LK_OUT_OF_MEMORY(converter->error);
+  for (size_t key = 0; key < keys && status == LK_OK; key++) {
+    for (size_t i = 0; i < count; i++) {
+      poses[i * keys + key] = lk_joint_at(joints[i], ((const double *)clip->times.data)[key]);
+    }
+    status = count > 1 ? lk_inherit_scales(converter, poses + key, keys) : LK_OK;
+  }
+  for (size_t i = 0; i < count && status == LK_OK; i++) {
+    status = send_tracks(converter, clip, joints[i]->joint, poses + i * keys, keys);
   }
   lk_free(NULL, poses);
   return status;
@@ -160,13 +179,14 @@ static lk_status send_clip(lk_converter *converter, const struct aiAnimation *an
                            take *clip) {
   LK_TRY(assign_channels(converter, animation));
   LK_TRY(measure(animation, clip, converter->error));
-  float duration = (float)fmin(clip->length / clip->ticks_a_second, 1e30);
-  LK_TRY(lk_add_words(converter, &duration, 1));
+  // An FBX's ticks are its frames.
+  float timing[] = {(float)fmin(clip->length / clip->ticks_a_second, 1e30),
+                    converter->request->is_fbx ? (float)fmin(clip->ticks_a_second, 1e6) : 0};
+  LK_TRY(lk_add_words(converter, timing, 2));
   LK_TRY(lk_send(converter, LK_RECORD_CLIP, animation->mName.data));
-  for (size_t i = 0; i < converter->part_count; i++) {
-    if (!converter->parts[i].is_helper) {
-      LK_TRY(send_tracks(converter, clip, &converter->parts[i]));
-    }
+  size_t together = lk_inheritance_matters(converter) ? converter->joint_count : 1;
+  for (size_t i = 0; i < converter->joint_count; i += together) {
+    LK_TRY(send_joints(converter, clip, i, together));
   }
   return LK_OK;
 }

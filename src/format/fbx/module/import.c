@@ -143,5 +143,6 @@ LK_API void limbik_fbx_convert_1(const lk_fbx_request *request) {
   aiReleaseImport(converter.scene);
   lk_free(NULL, converter.parts);
   lk_free(NULL, (void *)converter.by_name);
+  lk_free(NULL, (void *)converter.joints);
   lk_bytes_free(&converter.words);
 }

@@ -87,6 +87,7 @@ static void whole_chain_at(const lk_part *joint, double time, lk_matrix *out) {
   lk_matrix_compose(&local, out);
 }
 
+// A geometric transform moves a node's mesh alone, and neither the node nor its children.
 static void chain_at(const lk_part *joint, double time, lk_matrix *out) {
   *out = lk_matrix_identity;
   for (const lk_part *part = joint + 1 - joint->chain_length; part <= joint; part++) {

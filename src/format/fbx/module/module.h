@@ -16,6 +16,7 @@ typedef struct lk_part {
   const struct aiNode *node;
   const struct aiNodeAnim *channel; // in the clip at hand, or NULL
   uint32_t joint;                   // the file's node that it is, or the nearest one above it
+  uint32_t parent;                  // of a joint
   bool is_helper;
   size_t chain_length; // of a joint: it and its helpers, which come just before it in `parts`
 } lk_part;
@@ -24,8 +25,8 @@ typedef struct lk_converter {
   const lk_fbx_request *request;
   const struct aiScene *scene;
   lk_part *parts; // depth first
-  lk_part **by_name;
-  size_t part_count, part_capacity;
+  lk_part **by_name, **joints;
+  size_t part_count, part_capacity, joint_count;
   lk_bytes words; // of the record that is being made
   lk_error *error;
 } lk_converter;
@@ -41,6 +42,11 @@ bool lk_part_is(const lk_part *part, const char *component);
 lk_matrix lk_matrix_of(const struct aiMatrix4x4 *rows);
 // Takes the rounding of a matrix's products out of a scale of 1.
 lk_transform lk_transform_of(const lk_matrix *matrix);
+
+// Whether any joint, at rest or in the clip at hand, inherits a scale in one of FBX's own ways.
+bool lk_inheritance_matters(const lk_converter *converter);
+// Corrects one pose for those ways. The joints' transforms lie `stride` apart.
+lk_status lk_inherit_scales(const lk_converter *converter, lk_transform *poses, size_t stride);
 
 lk_status lk_send_nodes(lk_converter *converter);
 lk_status lk_send_skins(lk_converter *converter);

@@ -1,5 +1,5 @@
 // The hierarchy and its skins.
-#include "format/fbx/module/module.h"
+#include "format/fbx/module/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,23 +25,8 @@ lk_transform lk_transform_of(const lk_matrix *matrix) {
   return result;
 }
 
-// A geometric transform moves a node's mesh alone, and neither the node nor its children.
-static lk_status send_joint(lk_converter *converter, const lk_part *joint, uint32_t parent) {
-  lk_matrix local = lk_matrix_identity;
-  for (const lk_part *part = joint + 1 - joint->chain_length; part <= joint; part++) {
-    if (!lk_part_is(part, "Geometric")) {
-      lk_matrix factor = lk_matrix_of(&part->node->mTransformation);
-      lk_matrix_multiply(&local, &factor, &local);
-    }
-  }
-  lk_transform transform = lk_transform_of(&local);
-  LK_TRY(lk_add_words(converter, &parent, 1));
-  LK_TRY(lk_add_words(converter, &transform, sizeof transform / sizeof(float)));
-  return lk_send(converter, LK_RECORD_NODE, joint->node->mName.data);
-}
-
 // `part` comes with its node, and with the joint above it.
-static lk_status add_part(lk_converter *converter, lk_part part, uint32_t *joint_count) {
+static lk_status add_part(lk_converter *converter, lk_part part) {
   lk_part *parts = lk_reserve(NULL, converter->parts, &converter->part_capacity,
                               converter->part_count + 1, sizeof *parts);
   if (!parts) {
@@ -52,10 +37,10 @@ static lk_status add_part(lk_converter *converter, lk_part part, uint32_t *joint
   bool goes_on = before && before->is_helper && before->node == part.node->mParent;
   part.chain_length = goes_on ? before->chain_length + 1 : 1;
   part.is_helper = lk_part_is(&part, "");
-  uint32_t parent = part.joint;
-  part.joint = part.is_helper ? parent : (*joint_count)++;
+  part.parent = part.joint;
+  part.joint = part.is_helper ? part.parent : (uint32_t)converter->joint_count++;
   parts[converter->part_count++] = part;
-  return part.is_helper ? LK_OK : send_joint(converter, &parts[converter->part_count - 1], parent);
+  return LK_OK;
 }
 
 static lk_status push_children(lk_bytes *stack, const struct aiNode *node, uint32_t joint,
@@ -72,10 +57,10 @@ static lk_status list_parts(lk_converter *converter, lk_bytes *stack) {
   // An FBX's root is assimp's own, and is where some versions of it change the units and axes.
   LK_TRY(converter->request->is_fbx ? push_children(stack, next.node, next.joint, converter->error)
                                     : lk_bytes_append(stack, &next, sizeof next, converter->error));
-  for (uint32_t joint_count = 0; stack->size > 0;) {
+  while (stack->size > 0) {
     memcpy(&next, stack->data + stack->size - sizeof next, sizeof next);
     lk_bytes_set_size(stack, stack->size - sizeof next);
-    LK_TRY(add_part(converter, next, &joint_count));
+    LK_TRY(add_part(converter, next));
     LK_TRY(push_children(stack, next.node, converter->parts[converter->part_count - 1].joint,
                          converter->error));
   }
@@ -88,20 +73,47 @@ static int compare_parts(const void *first, const void *second) {
   return order ? order : (a > b) - (a < b);
 }
 
+static lk_status index_parts(lk_converter *converter) {
+  converter->by_name = (lk_part **)lk_allocate(NULL, converter->part_count, sizeof(lk_part *));
+  converter->joints = (lk_part **)lk_allocate(NULL, converter->joint_count, sizeof(lk_part *));
+  if (!converter->by_name || !converter->joints) {
+    return LK_OUT_OF_MEMORY(converter->error);
+  }
+  for (size_t i = 0; i < converter->part_count; i++) {
+    lk_part *part = converter->by_name[i] = &converter->parts[i];
+    if (!part->is_helper) {
+      converter->joints[part->joint] = part;
+    }
+  }
+  qsort((void *)converter->by_name, converter->part_count, sizeof(lk_part *), compare_parts);
+  return LK_OK;
+}
+
+static lk_status send_rest_pose(lk_converter *converter, lk_transform *pose) {
+  for (size_t i = 0; i < converter->joint_count; i++) {
+    pose[i] = lk_joint_at(converter->joints[i], 0); // no part has a channel yet
+  }
+  if (lk_inheritance_matters(converter)) {
+    LK_TRY(lk_inherit_scales(converter, pose, 1));
+  }
+  for (size_t i = 0; i < converter->joint_count; i++) {
+    LK_TRY(lk_add_words(converter, &converter->joints[i]->parent, 1));
+    LK_TRY(lk_add_words(converter, &pose[i], sizeof *pose / sizeof(float)));
+    LK_TRY(lk_send(converter, LK_RECORD_NODE, converter->joints[i]->node->mName.data));
+  }
+  return LK_OK;
+}
+
 lk_status lk_send_nodes(lk_converter *converter) {
   lk_bytes stack = {0};
   lk_status status = list_parts(converter, &stack);
   lk_bytes_free(&stack);
   LK_TRY(status);
-  converter->by_name = (lk_part **)lk_allocate(NULL, converter->part_count, sizeof(lk_part *));
-  if (!converter->by_name) {
-    return LK_OUT_OF_MEMORY(converter->error);
-  }
-  for (size_t i = 0; i < converter->part_count; i++) {
-    converter->by_name[i] = &converter->parts[i];
-  }
-  qsort((void *)converter->by_name, converter->part_count, sizeof(lk_part *), compare_parts);
-  return LK_OK;
+  LK_TRY(index_parts(converter));
+  lk_transform *pose = lk_allocate(NULL, converter->joint_count, sizeof *pose);
+  status = pose ? send_rest_pose(converter, pose) : LK_OUT_OF_MEMORY(converter->error);
+  lk_free(NULL, pose);
+  return status;
 }
 
 lk_part *lk_find_part(const lk_converter *converter, const struct aiString *name) {
