@@ -1,0 +1,58 @@
+-- Reads types/. A member is named as the reference writes it: "ik.ground.plane", "chain:solve" or "clip.name".
+local manual = require("support.manual")
+
+local definitions = {
+  functions = {}, -- by name: { owner, file, parameters = the list of their types }
+  classes = {}, -- by name: { owner, parents, fields = a set, has_methods }
+}
+
+-- "limbik.FootPlacement" gives "foot_placement".
+local function owner_of(class)
+  local name = class:gsub("^limbik%.", ""):gsub("(%l)(%u)", "%1_%2"):lower()
+  return name == "limbik" and "ik" or name
+end
+
+local function read(file)
+  local class, parameters, variables = nil, {}, {}
+  for line in manual.read(file):gmatch("[^\n]+") do
+    local class_name, parents = line:match("^%-%-%-@class ([%w_.]+):?%s*([%w_., ]*)")
+    local variable, path = line:match("^local ([%w_]+) = {}"), line:match("^(ik%.[%w_.]+) = {}")
+    local holder, member = line:match("^function ([%w_]+)([%w_.:]+)%(")
+    if class_name then
+      class = definitions.classes[class_name] or { owner = owner_of(class_name), fields = {}, parents = parents }
+      definitions.classes[class_name] = class
+    elseif line:find("^%-%-%-@field ") then
+      class.fields[line:match("^%-%-%-@field ([%w_]*)")] = true
+    elseif line:find("^%-%-%-@param ") then
+      parameters[#parameters + 1] = line:match("^%-%-%-@param %S+ (%S+)")
+    elseif variable then
+      variables[variable] = class
+    elseif path then
+      class.owner = path
+    elseif holder then
+      local owner = assert(variables[holder], file .. ": no class for " .. holder)
+      owner.has_methods = true
+      definitions.functions[owner.owner .. member] = { owner = owner.owner, file = file, parameters = parameters }
+      parameters = {}
+    end
+  end
+end
+
+-- The set of a class's fields, with those that it inherits.
+function definitions.fields(name, found)
+  local class = assert(definitions.classes[name], "types/ does not define " .. name)
+  found = found or {}
+  for field in pairs(class.fields) do
+    found[field] = true
+  end
+  for parent in class.parents:gmatch("limbik%.[%w_.]+") do
+    definitions.fields(parent, found)
+  end
+  return found
+end
+
+for _, file in ipairs(manual.files("types", "%.lua$")) do
+  read(file)
+end
+
+return definitions
