@@ -1,6 +1,7 @@
 -- Keeps the bindings, the definitions in types/ and the pages of docs/reference/ in step.
 local definitions = require("support.definitions")
 local ik = require("limbik")
+local lfs = require("lfs")
 local lu = require("luaunit")
 local manual = require("support.manual")
 local native = require("limbik.native")
@@ -10,6 +11,11 @@ local suite = support.suite()
 
 -- One object of each type that is written in Lua, by the name of its class in snake case.
 local lua_objects = {
+  take = function()
+    local scene = ik.scene()
+    scene:node()
+    return require("limbik.testing").run(ik.rig({ scene = scene }), { seconds = 0.1 })
+  end,
   bake_job = function()
     local asset = assert(ik.parse((require("lib.biped").walk({ cycles = 1 }))))
     return ik.bake_job(asset, asset:clip(1))
@@ -32,8 +38,11 @@ end
 add_table("ik.", ik)
 add_table("testing.", require("limbik.testing"))
 for name, methods in pairs(native.methods) do
-  add_table(name .. ":", methods)
-  add_table(name .. ".", native.properties[name] or {})
+  -- A type that only the Lua half uses is defined in lua/types/NAME.lua.
+  if not lfs.attributes(("%s/lua/types/%s.lua"):format(support.root, name)) or definitions.owners[name] then
+    add_table(name .. ":", methods)
+    add_table(name .. ".", native.properties[name] or {})
+  end
 end
 for name, make in pairs(lua_objects) do
   add_table(name .. ":", getmetatable(make()).__index)
@@ -46,8 +55,7 @@ end
 for class_name, class in pairs(definitions.classes) do
   if class.owner == "ik" or class.owner == "testing" or native.methods[class.owner] then
     for field in pairs(definitions.fields(class_name)) do
-      -- A vector's components are not listed among its properties.
-      defined[class.owner .. "." .. field] = not field:find("^[xyzw]$") or nil
+      defined[class.owner .. "." .. field] = true
     end
   end
 end

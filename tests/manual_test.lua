@@ -92,7 +92,9 @@ local function broken_links(page)
   for link in prose:gsub("`[^`\n]*`", ""):gmatch("%]%(([^:%s)]+)%)") do
     local file, anchor = link:match("^([^#]*)#?(.*)$")
     local path = file == "" and page or page:gsub("[^/]*$", "") .. file
-    if not lfs.attributes(support.root .. "/" .. path) or anchor ~= "" and not has_heading(manual.read(path), anchor) then
+    if
+      not lfs.attributes(support.root .. "/" .. path) or anchor ~= "" and not has_heading(manual.read(path), anchor)
+    then
       broken[#broken + 1] = link
     end
   end

@@ -2,8 +2,9 @@
 local manual = require("support.manual")
 
 local definitions = {
-  functions = {}, -- by name: { owner, file, parameters = the list of their types }
-  classes = {}, -- by name: { owner, parents, fields = a set, has_methods }
+  functions = {}, -- by name: { parameters = the list of their types }
+  classes = {}, -- by name: { owner, parents, fields = a set }
+  owners = {}, -- the set of the classes' names in snake case
 }
 
 -- "limbik.FootPlacement" gives "foot_placement".
@@ -21,6 +22,7 @@ local function read(file)
     if class_name then
       class = definitions.classes[class_name] or { owner = owner_of(class_name), fields = {}, parents = parents }
       definitions.classes[class_name] = class
+      definitions.owners[class.owner] = true
     elseif line:find("^%-%-%-@field ") then
       class.fields[line:match("^%-%-%-@field ([%w_]*)")] = true
     elseif line:find("^%-%-%-@param ") then
@@ -31,8 +33,7 @@ local function read(file)
       class.owner = path
     elseif holder then
       local owner = assert(variables[holder], file .. ": no class for " .. holder)
-      owner.has_methods = true
-      definitions.functions[owner.owner .. member] = { owner = owner.owner, file = file, parameters = parameters }
+      definitions.functions[owner.owner .. member] = { parameters = parameters }
       parameters = {}
     end
   end
