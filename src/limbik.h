@@ -15,6 +15,8 @@
 #include "limbik/rig.h"
 #include "limbik/scene.h"
 #include "limbik/skin.h"
+#include "limbik/tree.h"
 #include "limbik/twist.h"
+#include "limbik/two_bone.h"
 
 #endif

@@ -22,6 +22,14 @@ static inline lk_goal goal_at(lk_vec3 position) {
   return (lk_goal){.position = position, .rotation = {0, 0, 0, 1}, .weight = 1};
 }
 
+// Where a chain or a tree's effector was last sent, in world space, for whoever draws or tests it.
+typedef struct lk_errand {
+  lk_vec3 target, pole;
+  bool has_target, has_pole;
+} lk_errand;
+
+lk_errand lk_chain_errand(const lk_chain *chain);
+
 // Fails if a node has been destroyed or moved out of the chain. Cheap while the skeleton is
 // unchanged. The functions below that cannot fail need it to have succeeded since the last change.
 lk_status lk_chain_validate(lk_chain *chain, lk_error *error);
@@ -39,5 +47,9 @@ void lk_chain_restore_input(lk_chain *chain);
 // As lk_chain_solve. Validates the chain itself.
 lk_status lk_chain_reach(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
                          lk_error *error);
+// The same, in lanes, for up to LK_STEP_BATCH chains of which none depends on another. A failure
+// may leave some of them solved.
+lk_status lk_chains_reach(lk_chain *const *chains, const lk_goal *goals, size_t count,
+                          lk_error *error);
 
 #endif

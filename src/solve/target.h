@@ -5,6 +5,8 @@
 #include "limbik/chain.h"
 #include "scene/scene.h"
 
+enum { LK_MOST_ITERATIONS = 100000 };
+
 static inline lk_target target_point(lk_vec3 point) {
   return (lk_target){.type = LK_TARGET_POINT, .point = point};
 }

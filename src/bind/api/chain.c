@@ -1,0 +1,234 @@
+// ik.chain.
+#include "bind/api/chain.h"
+
+#include "bind/bind.h"
+#include "bind/lists.h"
+#include "solve/chain.h"
+
+static const char *const solvers[] = {"auto", "ccd", "fabrik", "two_bone", "dls", NULL};
+
+// Those that chain:set takes come after the first two.
+static const char *const keys[] = {
+    "root",  "tip",        "middle",    "solver", "target", "pole",    "weight", "rotation_weight",
+    "start", "iterations", "tolerance", "twist",  "soft",   "stretch", "plane",  "stiffness",
+    NULL};
+
+lk_target lkb_take_target(lua_State *L, int *index, const char *what, lk_scene **scene) {
+  if (lkb_to_handle(L, *index)) {
+    return target_node(lkb_check_node(L, (*index)++, what, scene));
+  }
+  return target_point(lkb_take_vec3(L, index, what));
+}
+
+bool lkb_option_target(lua_State *L, int table, const char *key, lk_scene *scene, lk_target *out) {
+  if (!lkb_push_option(L, table, key)) {
+    return false;
+  }
+  if (lkb_to_handle(L, -1)) {
+    *out = target_node(lkb_check_node(L, -1, key, &scene));
+  } else {
+    *out = lua_toboolean(L, -1) ? target_point(lkb_check_vec3(L, -1, key)) : (lk_target){0};
+  }
+  lua_pop(L, 1);
+  return true;
+}
+
+bool lkb_option_start(lua_State *L, int table, lk_start *out) {
+  static const char *const starts[] = {"input", "rest", "last", NULL};
+  int start = (int)*out;
+  bool is_given = lkb_option_choice(L, table, "start", starts, &start);
+  *out = (lk_start)start;
+  return is_given;
+}
+
+void lkb_option_tolerance(lua_State *L, int table, float *out) {
+  if (lkb_option_float(L, table, "tolerance", out) && !(*out > 0)) {
+    lkb_fail(L, "tolerance must be greater than 0, got %g", (double)*out);
+  }
+}
+
+int lkb_push_solve_result(lua_State *L, const lk_solve_result *result) {
+  lua_pushboolean(L, result->reached);
+  lua_pushnumber(L, result->distance);
+  lua_pushinteger(L, result->iterations);
+  return 3;
+}
+
+// Leaves the numbers on the stack, in a value that Lua owns.
+static void read_stiffness(lua_State *L, int table, lk_chain_options *options) {
+  if (!lkb_push_option(L, table, "stiffness")) {
+    return;
+  }
+  int list = lua_gettop(L),
+      count = lua_toboolean(L, list) ? lkb_check_list(L, list, "stiffness") : 0;
+  float *values = lkb_new_array(L, count, sizeof *values);
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(L, list, i + 1);
+    values[i] = lkb_check_float(L, -1, "each stiffness");
+    lua_pop(L, 1);
+  }
+  options->stiffness = values;
+  options->stiffness_count = (size_t)count;
+}
+
+// Whether the option is false, which takes away what was set before.
+static bool is_cleared(lua_State *L, int table, const char *key) {
+  if (!lkb_push_option(L, table, key)) {
+    return false;
+  }
+  bool cleared = !lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return cleared;
+}
+
+static void read_options(lua_State *L, int table, lk_scene *scene, lk_chain_options *options) {
+  int solver = (int)options->solver;
+  lkb_option_choice(L, table, "solver", solvers, &solver);
+  options->solver = (lk_solver)solver;
+  lkb_option_start(L, table, &options->start);
+  lkb_option_target(L, table, "target", scene, &options->target);
+  lkb_option_target(L, table, "pole", scene, &options->pole);
+  lkb_option_float(L, table, "weight", &options->weight);
+  lkb_option_float(L, table, "rotation_weight", &options->rotation_weight);
+  lkb_option_integer(L, table, "iterations", 1, LK_MOST_ITERATIONS, &options->iterations);
+  lkb_option_tolerance(L, table, &options->tolerance);
+  lkb_option_float(L, table, "twist", &options->twist);
+  lkb_option_float(L, table, "soft", &options->soft);
+  lkb_option_float(L, table, "stretch", &options->stretch);
+  if (is_cleared(L, table, "middle")) {
+    options->middle = (lk_node){0, 0};
+  } else {
+    lkb_option_node(L, table, "middle", &scene, &options->middle);
+  }
+  lk_vec3 *plane = &options->plane;
+  if (is_cleared(L, table, "plane")) {
+    *plane = v3(0, 0, 0);
+  } else if (lkb_option_vec3(L, table, "plane", plane) && plane->x == 0 && plane->y == 0 &&
+             plane->z == 0) {
+    lkb_fail(L, "plane must be a normal other than zero, such as {0, 0, 1}");
+  }
+  read_stiffness(L, table, options);
+}
+
+static int create(lua_State *L) {
+  lkb_check_options(L, 1, keys);
+  lk_scene *scene = NULL;
+  lk_chain_options options = lk_chain_defaults();
+  if (!lkb_option_node(L, 1, "root", &scene, &options.root)) {
+    lkb_fail(L, "a chain needs a root");
+  }
+  if (!lkb_option_node(L, 1, "tip", &scene, &options.tip)) {
+    lkb_fail(L, "a chain needs a tip");
+  }
+  read_options(L, 1, scene, &options);
+  lkb_new_box(L, &lkb_chain_type);
+  lk_chain *chain = NULL;
+  lk_error error;
+  lkb_check(L, lk_chain_create(scene, &options, &chain, &error), &error);
+  lkb_adopt(L, chain);
+  return 1;
+}
+
+static inline lk_chain *check_self(lua_State *L) {
+  const lkb_box *box = lkb_to_value(L, 1, &lkb_chain_type, sizeof *box);
+  return box && box->object ? box->object : lkb_check_object(L, 1, &lkb_chain_type, "self");
+}
+
+static lk_scene *scene_of(lk_chain *chain) { return ((lk_step *)chain)->scene; }
+
+static int set(lua_State *L) {
+  lk_chain *chain = check_self(L);
+  if (lkb_push_option(L, 2, "root") || lkb_push_option(L, 2, "tip")) {
+    lkb_fail(L, "a chain's root and tip cannot be changed; make another chain");
+  }
+  lkb_check_options(L, 2, keys + 2);
+  lk_chain_options options = lk_chain_get_options(chain);
+  read_options(L, 2, scene_of(chain), &options);
+  lk_error error;
+  lkb_check(L, lk_chain_set_options(chain, &options, &error), &error);
+  return 0;
+}
+
+static int set_target(lua_State *L) {
+  lk_chain *chain = check_self(L);
+  lk_scene *scene = scene_of(chain);
+  lk_target target =
+      lua_toboolean(L, 2) ? lkb_take_target(L, &(int){2}, "target", &scene) : (lk_target){0};
+  lk_error error;
+  lkb_check(L, lk_chain_set_target(chain, target, &error), &error);
+  return 0;
+}
+
+static int solve(lua_State *L) {
+  lk_chain *chain = check_self(L);
+  lk_scene *scene = scene_of(chain);
+  bool is_given = lua_gettop(L) > 2 || !lua_isnoneornil(L, 2);
+  lk_target target = is_given ? lkb_take_target(L, &(int){2}, "target", &scene) : (lk_target){0};
+  lk_solve_result result;
+  lk_error error;
+  lkb_check(L, lk_chain_solve(chain, is_given ? &target : NULL, &result, &error), &error);
+  return lkb_push_solve_result(L, &result);
+}
+
+static int last_result(lua_State *L) {
+  lk_solve_result result = lk_chain_result(check_self(L));
+  return lkb_push_solve_result(L, &result);
+}
+
+static lk_chain *check_valid_self(lua_State *L) {
+  lk_chain *chain = check_self(L);
+  lk_error error;
+  lkb_check(L, lk_chain_validate(chain, &error), &error);
+  return chain;
+}
+
+static int length(lua_State *L) {
+  lua_pushnumber(L, lk_chain_length(check_valid_self(L)));
+  return 1;
+}
+
+static int joints(lua_State *L) {
+  int bones = lk_chain_bone_count(check_self(L));
+  lua_createtable(L, bones + 1, 0);
+  for (int i = 0; i <= bones; i++) {
+    lk_chain *chain = check_valid_self(L);
+    lkb_push_node(L, scene_of(chain), scene_node(scene_of(chain), lk_chain_slot(chain, i)));
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
+
+void lkb_push_target(lua_State *L, lk_scene *scene, lk_target target) {
+  if (target.type == LK_TARGET_POINT) {
+    lua_createtable(L, 3, 0);
+    for (int i = lkb_push_vec3(L, target.point); i > 0; i--) {
+      lua_rawseti(L, -i - 1, i);
+    }
+  } else {
+    bool is_alive = target.type == LK_TARGET_NODE && scene_has(scene, target.node);
+    lkb_push_node(L, scene, is_alive ? target.node : (lk_node){0, 0});
+  }
+}
+
+static int own_target(lua_State *L) {
+  lk_chain *chain = check_self(L);
+  lkb_push_target(L, scene_of(chain), lk_chain_get_options(chain).target);
+  return 1;
+}
+
+static int own_pole(lua_State *L) {
+  lk_chain *chain = check_self(L);
+  lkb_push_target(L, scene_of(chain), lk_chain_get_options(chain).pole);
+  return 1;
+}
+
+static const luaL_Reg methods[] = {
+    {"solve", solve},        {"set", set},       {"set_target", set_target},
+    {"result", last_result}, {"length", length}, {"joints", joints},
+    {"target", own_target},  {"pole", own_pole}, {NULL, NULL}};
+const lkb_type lkb_chain_type = {.name = "chain", .methods = methods};
+
+void lkb_open_chain(lua_State *L) {
+  lkb_define_type(L, &lkb_chain_type);
+  lkb_export(L, (const luaL_Reg[]){{"chain", create}, {NULL, NULL}});
+}

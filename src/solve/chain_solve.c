@@ -1,0 +1,197 @@
+// From a chain's options to a goal, and from there to the solver that suits it.
+#include "solve/chain_state.h"
+
+static inline lk_status validate(lk_chain *chain, lk_error *error) {
+  return chain->revision == chain->step.scene->revision ? LK_OK : lk_chain_validate(chain, error);
+}
+
+static inline lk_status add_pole(lk_chain *chain, lk_goal *goal, lk_error *error) {
+  const lk_target *pole = &chain->options.pole;
+  if (!goal->has_pole && pole->type != LK_TARGET_NONE) {
+    if (pole->type == LK_TARGET_NODE) {
+      LK_TRY(scene_check(chain->step.scene, pole->node, "the chain's pole", error));
+    }
+    goal->pole = target_position(chain->step.scene, pole);
+    goal->has_pole = true;
+  }
+  if (goal->has_pole && chain->side_is_a_guess && v3_is_finite(goal->pole)) {
+    lk_chain_learn_side(chain, goal->pole);
+  }
+  return LK_OK;
+}
+
+// For a checked target.
+static inline lk_status make_goal(lk_chain *chain, const lk_target *target, lk_goal *goal,
+                                  lk_error *error) {
+  lk_scene *scene = chain->step.scene;
+  *goal = (lk_goal){.position = target_position(scene, target), .weight = chain->options.weight};
+  if (chain->options.rotation_weight > 0 && target->type == LK_TARGET_NODE) {
+    goal->rotation = lk_scene_world_rotation(scene, node_slot(target->node));
+    goal->rotation_weight = chain->options.rotation_weight;
+  }
+  return add_pole(chain, goal, error);
+}
+
+static inline void note_errand(lk_chain *chain, const lk_goal *goal) {
+  chain->errand = (lk_errand){goal->position, goal->pole, true, goal->has_pole};
+}
+
+// What the rigid kernel leaves undone.
+static inline void finish_rigid(lk_chain *chain, const lk_goal *goal) {
+  lk_scene *scene = chain->step.scene;
+  lk_input *tip = &chain->joints.inputs[chain->joints.count - 1];
+  if (goal->rotation_weight > 0) {
+    lk_joint_match(scene, tip, &(lk_freedom){.limited = false},
+                   joint_base(scene, tip, chain->options.start), goal->rotation,
+                   goal->rotation_weight * goal->weight);
+  } else if (tip->written) {
+    lk_joint_restore(scene, tip);
+  }
+  note_errand(chain, goal);
+}
+
+static inline bool suits_kernel(const lk_chain *chain, const lk_goal *goal) {
+  return chain->method != LK_METHOD_GENERAL && goal->weight > 0;
+}
+
+static inline lk_status solve_goal(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
+                                   lk_error *error) {
+  if (suits_kernel(chain, goal) && !lk_solve_rigid_scalar(&chain, &goal, 1)) {
+    finish_rigid(chain, goal);
+  } else {
+    LK_TRY(lk_chain_solve_general(chain, goal, error));
+    note_errand(chain, goal);
+  }
+  if (result) {
+    *result = chain->result;
+  }
+  return LK_OK;
+}
+
+lk_status lk_chain_solve(lk_chain *chain, const lk_target *target, lk_solve_result *result,
+                         lk_error *error) {
+  LK_TRY(validate(chain, error));
+  lk_scene *scene = chain->step.scene;
+  bool carries_goal = chain->carries_goal;
+  if (target) {
+    LK_TRY(target_check(scene, target, "target", error));
+    carries_goal |= target->type == LK_TARGET_NODE &&
+                    lk_joints_carry(scene, &chain->joints, target_slot(target));
+  } else {
+    target = &chain->options.target;
+    LK_TRY(target_check(scene, target, "the chain's target", error));
+  }
+  if (target->type == LK_TARGET_NONE) {
+    return LK_FAIL(error, LK_ERROR_STATE, "the chain has no target: pass one, or set its own");
+  }
+  if (carries_goal && chain->options.start != LK_START_LAST) {
+    // Otherwise the chain would chase what it moved itself.
+    LK_TRY(target_check(scene, &chain->options.pole, "the chain's pole", error));
+    lk_chain_restore_input(chain);
+  }
+  lk_goal goal;
+  LK_TRY(make_goal(chain, target, &goal, error));
+  return solve_goal(chain, &goal, result, error);
+}
+
+lk_status lk_chain_reach(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
+                         lk_error *error) {
+  LK_TRY(validate(chain, error));
+  lk_goal whole = *goal;
+  LK_TRY(add_pole(chain, &whole, error));
+  return solve_goal(chain, &whole, result, error);
+}
+
+// A chain without a target is idle.
+lk_status lk_chain_update(lk_step *step, float dt, lk_error *error) {
+  (void)dt;
+  lk_chain *chain = (lk_chain *)step;
+  if (chain->options.target.type != LK_TARGET_NONE) {
+    return lk_chain_solve(chain, NULL, NULL, error);
+  }
+  LK_TRY(validate(chain, error));
+  lk_chain_restore_input(chain);
+  chain->result = (lk_solve_result){0};
+  chain->errand = (lk_errand){0};
+  return LK_OK;
+}
+
+// Solves the `waiting` chains in groups that are alike. Gives a bit for each that it left.
+static uint32_t solve_in_lanes(lk_chain *const *chains, const lk_goal *goals, size_t count,
+                               uint32_t waiting) {
+  uint32_t untouched = 0;
+  for (size_t first = 0; first < count; first++) {
+    if (!(waiting >> first & 1)) {
+      continue;
+    }
+    const lk_chain *model = chains[first];
+    lk_chain *alike[LK_STEP_BATCH];
+    const lk_goal *their_goals[LK_STEP_BATCH];
+    size_t found = 0;
+    for (size_t i = first; i < count; i++) {
+      if ((waiting >> i & 1) && chains[i]->method == model->method &&
+          chains[i]->joints.count == model->joints.count) {
+        alike[found] = chains[i];
+        their_goals[found++] = &goals[i];
+        waiting &= ~(1U << i);
+      }
+    }
+    lk_isa isa = model->step.scene->isa;
+    isa = found == 1 ? LK_ISA_SCALAR : found <= 4 && isa > LK_ISA_SIMD4 ? LK_ISA_SIMD4 : isa;
+    uint32_t declined = LK_KERNEL(isa, lk_solve_rigid)(alike, their_goals, found);
+    for (size_t i = 0; i < found; i++) {
+      if (declined >> i & 1) {
+        untouched |= 1U << (their_goals[i] - goals);
+      } else {
+        finish_rigid(alike[i], their_goals[i]);
+      }
+    }
+  }
+  return untouched;
+}
+
+static inline bool suits_lanes(const lk_chain *chain, const lk_goal *goal) {
+  return suits_kernel(chain, goal) && chain->joints.count <= LK_MOST_BONES_IN_LANES + 1;
+}
+
+uint32_t lk_chain_update_batch(lk_step *const *steps, size_t count, float dt) {
+  (void)dt;
+  lk_chain *chains[LK_STEP_BATCH];
+  lk_goal goals[LK_STEP_BATCH];
+  uint32_t waiting = 0, untouched = 0;
+  for (size_t i = 0; i < count; i++) {
+    lk_chain *chain = chains[i] = (lk_chain *)steps[i];
+    const lk_target *target = &chain->options.target;
+    bool is_ready =
+        validate(chain, NULL) == LK_OK && !chain->carries_goal &&
+        chain->method != LK_METHOD_GENERAL &&
+        (target->type == LK_TARGET_POINT ||
+         (target->type == LK_TARGET_NODE && scene_has(steps[i]->scene, target->node))) &&
+        make_goal(chain, target, &goals[i], NULL) == LK_OK && suits_lanes(chain, &goals[i]);
+    waiting |= (uint32_t)is_ready << i;
+    untouched |= (uint32_t)!is_ready << i;
+  }
+  return untouched | solve_in_lanes(chains, goals, count, waiting);
+}
+
+lk_status lk_chains_reach(lk_chain *const *chains, const lk_goal *goals, size_t count,
+                          lk_error *error) {
+  if (count == 0) {
+    return LK_OK;
+  }
+  lk_goal whole[LK_STEP_BATCH];
+  uint32_t waiting = 0;
+  for (size_t i = 0; i < count; i++) {
+    LK_TRY(validate(chains[i], error));
+    whole[i] = goals[i];
+    LK_TRY(add_pole(chains[i], &whole[i], error));
+    waiting |= (uint32_t)suits_lanes(chains[i], &whole[i]) << i;
+  }
+  uint32_t left = ~waiting | solve_in_lanes(chains, whole, count, waiting);
+  for (size_t i = 0; i < count; i++) {
+    if (left >> i & 1) {
+      LK_TRY(solve_goal(chains[i], &whole[i], NULL, error));
+    }
+  }
+  return LK_OK;
+}

@@ -1,0 +1,198 @@
+// Under limits, the solution from the start pose can leap while the target hardly moves. So while
+// the problem changes only a little, that solution is taken only if it is near the last one.
+// Otherwise the last one is carried on, and drawn towards it. Lengths here are in body sizes.
+#include "solve/search.h"
+
+// A change greater than this is a jump, after which the past does not count.
+static const float LONGEST_GLIDE = 0.1F;
+// How many times further than the change a joint may move without a second look.
+static const float PLAIN_GAIN = 2;
+// A carried pose that misses by more than this sets off for a better one, if there is any.
+static const float STUCK_MISS = 0.01F;
+
+enum { RESTARTS_WHILE_GLIDING = 2, THOROUGH_DESCENTS = 4 };
+
+static float wishes_change(const lk_body *body, const lk_wish *before) {
+  float change = 0;
+  for (int32_t i = 0; i < body->effector_count; i++) {
+    const lk_effector_state *effector = &body->effectors[i];
+    const lk_wish *wish = &effector->wish;
+    // Far away, it is the change of direction that moves the body.
+    float moved =
+        v3_distance(wish->position, before[i].position) / lk_max(v3_length(wish->position), 1);
+    if (effector->has_pole) {
+      moved += v3_distance(wish->pole, before[i].pole) / lk_max(v3_length(wish->pole), 1);
+    }
+    if (effector->turns) {
+      moved += 0.2F * lk_freedom_distance(&(lk_freedom){0}, wish->rotation, before[i].rotation);
+    }
+    change = lk_max(change, moved);
+  }
+  return change;
+}
+
+// The most that a joint moves in one solve. Near full reach, a knee must move as the root of the
+// change.
+static float stride_for(float change) { return lk_max(3 * change + 0.7F * sqrtf(change), 0.03F); }
+
+// The limits, the stiffness or the locked joints' inputs may have changed since it was solved.
+static void refit(const lk_body *body, lk_stance *stance) {
+  if (body->root_mobility == 0) {
+    stance->shift = body->start->shift;
+  }
+  for (int32_t i = 0; i < body->count; i++) {
+    const lk_joint *joint = &body->joints[i];
+    stance->rotations[i] = joint->mobility > 0
+                               ? lk_freedom_clamp(&joint->freedom, stance->rotations[i])
+                               : body->start->rotations[i];
+  }
+}
+
+// Goes on until the cost stops falling, so that there is nothing left to creep by.
+static lk_outcome settle(lk_body *body, lk_stance *stance, lk_outcome outcome) {
+  int descents = body->iterations < 10 ? 0 : THOROUGH_DESCENTS;
+  for (int i = 0; i < descents && !outcome_reaches(body, outcome); i++) {
+    lk_outcome next = lk_dls_descend(body, stance, LK_THOROUGH);
+    outcome = (lk_outcome){next.cost, next.miss, outcome.iterations};
+    if (next.iterations < body->iterations) {
+      break;
+    }
+  }
+  return outcome;
+}
+
+// Sets `out` to `from`, moved by at most `stride` towards `to`. True if it gets there.
+static bool advance(lk_body *body, const lk_stance *from, const lk_stance *to, float stride,
+                    lk_stance *out) {
+  float gap = lk_stance_gap(body, from, to);
+  if (gap <= stride) {
+    lk_stance_copy(body, to, out);
+    return true;
+  }
+  // The joints move along arcs, which can be much longer than the gap: hence a second try.
+  float share = stride / gap;
+  for (int i = 0; i < 2; i++) {
+    lk_stance_copy(body, from, out);
+    lk_stance_blend(body, out, to, share);
+    gap = lk_stance_gap(body, from, out);
+    if (gap <= stride * 1.05F) {
+      break;
+    }
+    share *= stride / gap;
+  }
+  return false;
+}
+
+// Takes a stride towards the destination, on the target if the limits leave a way to.
+static lk_outcome travel(lk_body *body, lk_glide *glide, float stride) {
+  lk_outcome outcome = lk_dls_descend(body, glide->destination, LK_HASTY);
+  glide->is_travelling = !advance(body, glide->last, glide->destination, stride, body->pose);
+  lk_outcome here = lk_dls_assess(body, body->pose);
+  here.iterations = outcome.iterations;
+  return here;
+}
+
+// Solves from the last pose, into `carried`, after moving that by `pull` towards `body->pose`.
+static lk_outcome carry_on(lk_body *body, const lk_glide *glide, float pull, float stride,
+                           lk_stance *carried) {
+  if (pull > 0) {
+    advance(body, glide->last, body->pose, pull, carried);
+    lk_outcome outcome = lk_search_attempt(body, carried);
+    if (outcome_reaches(body, outcome) && lk_stance_gap(body, glide->last, carried) <= 4 * pull) {
+      return outcome;
+    }
+  }
+  advance(body, glide->last, body->pose, lk_min(pull, stride) * 0.25F, carried);
+  return settle(body, carried, lk_dls_descend(body, carried, LK_HASTY));
+}
+
+// Whether to leave the `carried` pose for `body->pose`, once restarts have improved on that.
+static bool finds_way_out(lk_body *body, const lk_search *search, lk_glide *glide, float change,
+                          lk_outcome carried, lk_outcome fresh) {
+  if (outcome_reaches(body, carried) || carried.miss <= search->least_miss + body->tolerance) {
+    return false;
+  }
+  // The search is spread over the frames, and finished once the target stands still.
+  lk_search some = *search;
+  if (change > 0 && some.restarts > RESTARTS_WHILE_GLIDING) {
+    some.restarts = RESTARTS_WHILE_GLIDING;
+  }
+  fresh = lk_search_restart(body, &some, glide->restarts, body->pose, fresh);
+  glide->restarts += (uint32_t)some.restarts;
+  double gain = carried.cost - fresh.cost;
+  if (outcome_reaches(body, fresh)) {
+    return change == 0 || carried.miss > STUCK_MISS ||
+           lk_stance_gap(body, glide->last, body->pose) < 3 * stride_for(change);
+  }
+  return gain > (change == 0 ? 1 : 5) * STUCK_MISS + 0.1 * fmin(carried.cost, 1);
+}
+
+static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide, float change) {
+  float stride = stride_for(change);
+  if (glide->is_travelling) {
+    refit(body, glide->destination);
+    return travel(body, glide, stride);
+  }
+  lk_outcome fresh = lk_search_attempt(body, body->pose);
+  if (outcome_reaches(body, fresh) &&
+      lk_stance_gap(body, glide->last, body->pose) <= PLAIN_GAIN * change) {
+    return fresh;
+  }
+  lk_stance *carried = body->spare[1];
+  lk_outcome outcome = carry_on(body, glide, change, stride, carried);
+  bool leaves = finds_way_out(body, search, glide, change, outcome, fresh);
+  if (leaves || lk_stance_gap(body, glide->last, carried) > stride) {
+    lk_stance_copy(body, leaves ? body->pose : carried, glide->destination);
+    return travel(body, glide, stride);
+  }
+  lk_stance_copy(body, carried, body->pose);
+  return outcome;
+}
+
+static lk_outcome solve_afresh(lk_body *body, const lk_search *search) {
+  lk_outcome outcome = lk_search_attempt(body, body->pose);
+  return settle(body, body->pose, lk_search_restart(body, search, 0, body->pose, outcome));
+}
+
+// How much the problem has changed since the last solve.
+static float catch_up(lk_body *body, const lk_search *search, lk_glide *glide) {
+  float change = glide->is_known ? wishes_change(body, glide->wishes) : INFINITY;
+  if (!(change <= LONGEST_GLIDE)) {
+    return change;
+  }
+  refit(body, glide->last);
+  change += lk_stance_gap(body, search->continues ? glide->last : glide->start, body->start);
+  if (search->continues) {
+    lk_stance_copy(body, body->start, glide->last);
+  }
+  // Bones that have changed in length, for one, show only in the cost.
+  return change > 0 ? change : (float)fabs(lk_dls_assess(body, glide->last).cost - glide->cost);
+}
+
+lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glide) {
+  float change = catch_up(body, search, glide);
+  lk_outcome outcome;
+  if (!(change <= LONGEST_GLIDE)) {
+    outcome = solve_afresh(body, search);
+    glide->is_travelling = false;
+    glide->restarts = 0;
+  } else if (change == 0 && glide->is_settled) {
+    lk_stance_copy(body, glide->last, body->pose);
+    return lk_dls_assess(body, body->pose);
+  } else {
+    outcome = follow(body, search, glide, change);
+  }
+  // A solve cut short by very few iterations goes on in the next call, if it was asked to.
+  bool is_cut_short = search->continues && outcome.iterations >= body->iterations;
+  glide->is_settled =
+      !glide->is_travelling && (outcome_reaches(body, outcome) ||
+                                (!is_cut_short && (change == 0 || !(change <= LONGEST_GLIDE))));
+  glide->is_known = true;
+  glide->cost = outcome.cost;
+  lk_stance_copy(body, body->pose, glide->last);
+  lk_stance_copy(body, body->start, glide->start);
+  for (int32_t i = 0; i < body->effector_count; i++) {
+    glide->wishes[i] = body->effectors[i].wish;
+  }
+  return outcome;
+}

@@ -1,0 +1,9 @@
+#ifndef LK_SOLVE_TWO_BONE_JOB_H
+#define LK_SOLVE_TWO_BONE_JOB_H
+
+#include "limbik/two_bone.h"
+#include "math/isa.h"
+
+LK_DECLARE_KERNEL(void, lk_solve_two_bone_jobs, (lk_two_bone_job * jobs, size_t count));
+
+#endif
