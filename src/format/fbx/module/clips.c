@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_TICKS_A_SECOND = 25, PIVOT_KEYS_A_SECOND = 30, MOST_PIVOT_KEYS = 1 << 17 };
+enum { DEFAULT_TICKS_A_SECOND = 25, FILLED_KEYS_A_SECOND = 30, MOST_FILLED_KEYS = 1 << 17 };
 
 typedef struct take {
   double ticks_a_second, length; // the length is in ticks
@@ -33,11 +33,11 @@ static size_t tidy_times(const take *clip, double *times, size_t count) {
   return kept;
 }
 
-// A node that turns about a pivot moves in an arc, which sparse keys would cut across.
+// A turn about a pivot, or the undoing of a parent's scale, is a curve that sparse keys cut across.
 static lk_status fill_gaps(take *clip, size_t *count, lk_error *error) {
   // A tick is a frame, but assimp gives one a second to a file without a frame rate.
-  double frame = clip->ticks_a_second > 1 ? 1 : 1.0 / PIVOT_KEYS_A_SECOND;
-  double step = fmax(frame, clip->length / MOST_PIVOT_KEYS);
+  double frame = clip->ticks_a_second > 1 ? 1 : 1.0 / FILLED_KEYS_A_SECOND;
+  double step = fmax(frame, clip->length / MOST_FILLED_KEYS);
   lk_bytes_set_size(&clip->times, *count * sizeof(double));
   for (size_t i = 1; i < *count; i++) {
     const double *pair = (const double *)clip->times.data + i - 1;
@@ -54,11 +54,11 @@ static lk_status fill_gaps(take *clip, size_t *count, lk_error *error) {
 // The times at which any of the parts from `first` to `last` has a key.
 static lk_status list_times(take *clip, const lk_part *first, const lk_part *last, size_t *count,
                             lk_error *error) {
-  bool has_pivots = false;
+  bool is_curved = last + 1 - last->chain_length != first; // more joints than one
   lk_bytes_set_size(&clip->times, 0);
   for (const lk_part *part = first; part <= last; part++) {
     if (part->channel) {
-      has_pivots = has_pivots || part->is_helper;
+      is_curved = is_curved || part->is_helper;
       LK_TRY(lk_list_key_times(part->channel, &clip->times, error));
     }
   }
@@ -67,7 +67,7 @@ static lk_status list_times(take *clip, const lk_part *first, const lk_part *las
     return LK_OK;
   }
   *count = tidy_times(clip, (double *)clip->times.data, clip->times.size / sizeof(double));
-  return has_pivots ? fill_gaps(clip, count, error) : LK_OK;
+  return is_curved ? fill_gaps(clip, count, error) : LK_OK;
 }
 
 static const float *channel_of(const lk_transform *pose, lk_channel channel) {
