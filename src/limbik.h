@@ -18,5 +18,6 @@
 #include "limbik/tree.h"
 #include "limbik/twist.h"
 #include "limbik/two_bone.h"
+#include "limbik/walker.h"
 
 #endif

@@ -1,0 +1,235 @@
+// The body's height and lean, from the feet. Both are set outright and never added to the body's
+// own, so the caller may either place the body each frame or nudge it from where it is.
+#include "legs/walker_parts.h"
+
+// A critically damped spring covers nine tenths of a change in this many of its time constants.
+#define SETTLING_CONSTANTS 3.89F
+
+typedef struct spring {
+  float stiffness, dt, decay;
+} spring;
+
+static spring spring_over(float response, float dt) {
+  float stiffness = SETTLING_CONSTANTS / response;
+  return (spring){stiffness, dt, expf(-stiffness * dt)};
+}
+
+// Exact for any dt.
+static float spring_step(const spring *motion, float value, float target, float *speed) {
+  float offset = value - target;
+  float drift = (*speed + motion->stiffness * offset) * motion->dt;
+  *speed = (*speed - motion->stiffness * drift) * motion->decay;
+  return target + (offset + drift) * motion->decay;
+}
+
+static lk_vec3 spring_vector(const spring *motion, lk_vec3 value, lk_vec3 target, lk_vec3 *speed) {
+  return v3(spring_step(motion, value.x, target.x, &speed->x),
+            spring_step(motion, value.y, target.y, &speed->y),
+            spring_step(motion, value.z, target.z, &speed->z));
+}
+
+static lk_vec3 body_position(lk_walker *walker) {
+  return scene_world_position(walker->step.scene, node_slot(walker->options.body));
+}
+
+static lk_status move_body(lk_walker *walker, float rise, lk_error *error) {
+  lk_vec3 position = v3_add_scaled(body_position(walker), walker->body.up, rise);
+  return lk_node_set_position(walker->step.scene, walker->options.body, LK_WORLD, position, error);
+}
+
+lk_vec3 lk_body_own_up(lk_walker *walker) {
+  return quat_rotate(lk_scene_world_rotation(walker->step.scene, node_slot(walker->options.body)),
+                     walker->local_up);
+}
+
+static lk_status lean_body(lk_walker *walker, lk_error *error) {
+  lk_scene *scene = walker->step.scene;
+  lk_quat rotation = lk_scene_world_rotation(scene, node_slot(walker->options.body));
+  lk_vec3 own_up = quat_rotate(rotation, walker->local_up);
+  lk_vec3 wanted = v3_add(walker->body.lean, walker->body.sway);
+  // By way of upright, so that rocking does not add up to a change of heading.
+  lk_quat turn =
+      quat_mul(lk_quat_between(walker->body.up, wanted), lk_quat_between(own_up, walker->body.up));
+  return lk_node_set_rotation(scene, walker->options.body, LK_WORLD, quat_mul(turn, rotation),
+                              error);
+}
+
+static void choose_up(lk_walker *walker) {
+  lk_walker_body *body = &walker->body;
+  if (!walker->options.climb) {
+    body->up = walker->options.up;
+  } else {
+    body->up = walker_tilts(walker) ? body->lean : lk_body_own_up(walker);
+  }
+}
+
+lk_status lk_body_resume(lk_walker *walker, lk_error *error) {
+  lk_walker_body *body = &walker->body;
+  choose_up(walker);
+  if (walker->options.body_motion.height) {
+    anchor_follow(walker->step.scene, &body->seat);
+    lk_vec3 moved = v3_sub(body_position(walker), body->seat.point);
+    // Riding the slope leaves the spring only its changes to follow, so it does not lag on a hill.
+    LK_TRY(move_body(walker, v3_dot(moved, body->slope) - v3_dot(moved, body->up), error));
+  }
+  return walker_tilts(walker) ? lean_body(walker, error) : LK_OK;
+}
+
+lk_status lk_body_drop(lk_walker *walker, lk_error *error) {
+  lk_walker_body *body = &walker->body;
+  *body =
+      (lk_walker_body){.lean = walker->options.climb ? lk_body_own_up(walker) : walker->options.up};
+  choose_up(walker);
+  if (!walker->options.body_motion.height || !walker->options.ground) {
+    return LK_OK;
+  }
+  lk_walker_sense(walker, 0);
+  lk_vec3 middle = v3(0, 0, 0);
+  for (int32_t i = 0; i < walker->count; i++) {
+    middle = v3_add_scaled(middle, walker->legs[i].motion.home, 1 / (float)walker->count);
+  }
+  float length = walker->legs[0].motion.length;
+  lk_probe probe = {.point = middle, .up = body->up, .above = length, .below = 1e4F * length};
+  lk_hit hit;
+  LK_TRY(lk_ground_probe(walker->options.ground, walker->step.scene, &probe, &hit, error));
+  return hit.found ? move_body(walker, v3_dot(v3_sub(hit.point, middle), body->up), error) : LK_OK;
+}
+
+// What the feet ask of the body.
+typedef struct stance {
+  float length; // of the average leg
+  float rise;   // that would put the homes on the plane through the feet
+  lk_vec3 slope, normal;
+  float lifted;        // 0 to 1: how far the highest foot is through its arc
+  lk_vec3 lifted_side; // towards the feet in the air, in leg lengths
+  lk_node platform;
+} stance;
+
+static bool has_ground(const lk_leg *leg) { return leg->state <= LK_FOOT_SWINGING; }
+
+// A foot's level place about the body in `x` and `y`, and its height above its home in `z`.
+static lk_vec3 plot_foot(const lk_walker *walker, const lk_leg *leg, lk_vec3 origin,
+                         const lk_vec3 axes[2]) {
+  lk_vec3 track = lk_leg_track(leg);
+  lk_vec3 place = v3_sub(track, origin);
+  return v3(v3_dot(place, axes[0]), v3_dot(place, axes[1]),
+            v3_dot(v3_sub(track, leg->motion.home), walker->body.up));
+}
+
+// Least squares, held back a little so that feet in a line say nothing of the slope across it.
+static void fit_plane(lk_walker *walker, float count, stance *out) {
+  lk_vec3 origin = body_position(walker);
+  lk_vec3 axes[2] = {v3_perpendicular(walker->body.up)};
+  axes[1] = v3_cross(walker->body.up, axes[0]);
+  lk_vec3 mean = v3(0, 0, 0);
+  lk_vec3 with_x = v3(0, 0, 0);
+  lk_vec3 with_y = v3(0, 0, 0);
+  for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    if (has_ground(leg)) {
+      lk_vec3 point = v3_scale(plot_foot(walker, leg, origin, axes), 1 / out->length);
+      mean = v3_add_scaled(mean, point, 1 / count);
+      with_x = v3_add_scaled(with_x, point, point.x / count);
+      with_y = v3_add_scaled(with_y, point, point.y / count);
+    }
+  }
+  with_x = v3_add(v3_add_scaled(with_x, mean, -mean.x), v3(0.01F, 0, 0));
+  with_y = v3_add(v3_add_scaled(with_y, mean, -mean.y), v3(0, 0.01F, 0));
+  float determinant = with_x.x * with_y.y - with_x.y * with_y.x;
+  float x_slope = (with_x.z * with_y.y - with_y.z * with_x.y) / determinant;
+  float y_slope = (with_y.z * with_x.x - with_x.z * with_y.x) / determinant;
+  out->slope = v3_limit(v3_add_scaled(v3_scale(axes[0], x_slope), axes[1], y_slope), 2);
+  out->rise = (mean.z - x_slope * mean.x - y_slope * mean.y) * out->length;
+}
+
+// False when no foot has ground.
+static bool read_stance(lk_walker *walker, stance *out) {
+  lk_vec3 origin = body_position(walker);
+  float count = 0;
+  *out = (stance){0};
+  for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    if (has_ground(leg)) {
+      // Small steps move the body little.
+      float arc = lk_leg_arc(leg) * lk_min(leg->swing.height / (0.1F * leg->motion.length), 1);
+      lk_vec3 side = walker_level(walker, v3_sub(leg->motion.home, origin));
+      count++;
+      out->length += (leg->motion.length - out->length) / count;
+      out->normal = v3_add(out->normal, leg->hold.normal);
+      out->lifted = lk_max(out->lifted, arc);
+      out->lifted_side = v3_add_scaled(out->lifted_side, v3_normalize_or(side, side), arc);
+      out->platform = node_is_none(out->platform) ? leg->hold.platform : out->platform;
+    }
+  }
+  if (count > 0) {
+    fit_plane(walker, count, out);
+  }
+  return count > 0;
+}
+
+// How far the body could rise before a leg is stretched to this share of its length.
+static float headroom(lk_walker *walker, float stretch, bool planted_only) {
+  float room = WALKER_UNBOUNDED;
+  for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    if (planted_only ? leg->state == LK_FOOT_PLANTED : has_ground(leg)) {
+      float length = leg->motion.length;
+      lk_vec3 ankle =
+          v3_add_scaled(lk_leg_path(leg), leg->hold.normal, leg->shape.ankle_height * length);
+      lk_vec3 out = v3_sub(lk_leg_hip(walker->step.scene, leg), ankle);
+      float height = v3_dot(out, walker->body.up);
+      float spare = stretch * stretch * length * length - (v3_dot(out, out) - height * height);
+      // A leg stretched out sideways has to step; sinking would not help it.
+      room = spare > 0.1F * length * length ? lk_min(room, sqrtf(spare) - height) : room;
+    }
+  }
+  return room;
+}
+
+static lk_status follow_height(lk_walker *walker, const stance *feet, const spring *motion,
+                               lk_error *error) {
+  lk_walker_body *body = &walker->body;
+  float lowest = feet->rise - 0.3F * feet->length;
+  // Straight legs may lock at rest, but need their knees bent to walk.
+  float stretch = walker->clock.moving_time > 0 ? 0.96F : 0.995F;
+  float wanted = feet->rise + walker->options.body_motion.bob * feet->length * feet->lifted;
+  wanted = lk_clamp(headroom(walker, stretch, false), lowest, wanted);
+  float rise = spring_step(motion, 0, wanted, &body->rise_speed);
+  float most = lk_max(headroom(walker, 0.998F, true), lk_min(lowest, 0));
+  if (rise > most) {
+    rise = most;
+    body->rise_speed = lk_min(body->rise_speed, 0);
+  }
+  return move_body(walker, rise, error);
+}
+
+static lk_status follow_lean(lk_walker *walker, const stance *feet, const spring *motion,
+                             lk_error *error) {
+  lk_walker_body *body = &walker->body;
+  const lk_body_motion *options = &walker->options.body_motion;
+  lk_vec3 wanted = v3_add_scaled(body->up, feet->slope, -options->tilt);
+  wanted = v3_normalize_or(wanted, body->up);
+  lk_vec3 sway = v3_scale(v3_limit(feet->lifted_side, 1), -options->sway);
+  body->lean =
+      v3_normalize_or(spring_vector(motion, body->lean, wanted, &body->lean_speed), body->up);
+  body->sway = spring_vector(motion, body->sway, sway, &body->sway_speed);
+  return lean_body(walker, error);
+}
+
+lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error) {
+  const lk_body_motion *options = &walker->options.body_motion;
+  stance feet;
+  if (!options->height && !walker_tilts(walker)) {
+    return LK_OK;
+  }
+  if (read_stance(walker, &feet)) {
+    spring motion = spring_over(options->response, dt);
+    if (walker_tilts(walker)) {
+      LK_TRY(follow_lean(walker, &feet, &motion, error));
+    }
+    if (options->height) {
+      LK_TRY(follow_height(walker, &feet, &motion, error));
+    }
+  }
+  lk_hit seat = {.point = body_position(walker), .platform = feet.platform};
+  walker->body.seat = anchor_at(walker->step.scene, &seat);
+  walker->body.slope = feet.slope;
+  return LK_OK;
+}

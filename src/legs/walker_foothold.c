@@ -1,0 +1,161 @@
+// Finding somewhere to stand. Plain numbers are shares of the leg's length.
+#include "legs/walker_parts.h"
+
+// How far a foothold should be from an edge, and what difference in height makes one.
+#define EDGE_MARGIN 0.05F
+#define EDGE_HEIGHT 0.03F
+
+// Places to try, nearest first: along the step, and in towards the hip.
+static const struct {
+  float ahead, inward;
+} nearby[] = {{0, 0},      {-0.08F, 0}, {0.08F, 0},  {0, 0.12F},    {-0.18F, 0}, {0.18F, 0},
+              {0, -0.12F}, {0, 0.25F},  {-0.32F, 0}, {0.32F, 0.1F}, {0, 0.42F},  {-0.5F, 0.1F}};
+
+// After this many places, one beside an edge will do.
+enum { CHOOSY_TRIES = 3 };
+
+static lk_status probe_ground(lk_walker *walker, const lk_leg *leg, const lk_probe *probe,
+                              lk_hit *hit, lk_error *error) {
+  if (walker->options.ground) {
+    return lk_ground_probe(walker->options.ground, walker->step.scene, probe, hit, error);
+  }
+  lk_vec3 up = walker->body.up;
+  lk_vec3 point = v3_add_scaled(probe->point, up, leg->motion.floor - v3_dot(probe->point, up));
+  *hit = (lk_hit){.found = true, .point = point, .normal = up};
+  return LK_OK;
+}
+
+lk_status lk_leg_ground_rise(lk_walker *walker, const lk_leg *leg, lk_vec3 point, lk_vec3 up,
+                             float *rise, lk_error *error) {
+  float length = leg->motion.length;
+  lk_probe probe = {.point = point, .up = up, .above = 0.5F * length, .below = length};
+  lk_hit hit;
+  LK_TRY(probe_ground(walker, leg, &probe, &hit, error));
+  *rise = hit.found ? v3_dot(v3_sub(hit.point, point), up) : -WALKER_UNBOUNDED;
+  return LK_OK;
+}
+
+static lk_status cast_between(lk_walker *walker, const lk_leg *leg, lk_vec3 from, lk_vec3 to,
+                              lk_hit *hit, lk_error *error) {
+  lk_vec3 back = v3_sub(from, to);
+  lk_probe probe = {
+      .point = from, .up = v3_normalize_or(back, walker->body.up), .below = v3_length(back)};
+  return probe_ground(walker, leg, &probe, hit, error);
+}
+
+// As a climbing leg feels its way: out for a wall, down for a floor, then back in under an edge.
+static lk_status look_round(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
+                            lk_hit *hit, lk_error *error) {
+  lk_vec3 up = walker->body.up;
+  float length = leg->motion.length;
+  lk_vec3 over = v3_add_scaled(point, up, 0.3F * length);
+  lk_vec3 under = v3_add_scaled(point, up, -0.25F * length);
+  lk_vec3 middle = scene_world_position(walker->step.scene, node_slot(walker->options.body));
+  lk_vec3 inward = walker_level(walker, v3_sub(middle, point));
+  const lk_vec3 path[] = {hip, over, under, v3_add_scaled(under, inward, 1.5F)};
+  hit->found = false;
+  for (size_t i = 1; i < LK_COUNT(path) && !hit->found; i++) {
+    LK_TRY(cast_between(walker, leg, path[i - 1], path[i], hit, error));
+  }
+  return LK_OK;
+}
+
+static lk_status look_at(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
+                         lk_hit *hit, lk_error *error) {
+  const lk_ground *ground = walker->options.ground;
+  if (walker->options.climb && ground && ground->kind == LK_GROUND_RAYCAST) {
+    return look_round(walker, leg, hip, point, hit, error);
+  }
+  float length = leg->motion.length;
+  float hip_height = v3_dot(v3_sub(hip, point), walker->body.up);
+  lk_probe probe = {.point = point,
+                    .up = walker->body.up,
+                    .above = lk_max(hip_height, 0) + 0.3F * length,
+                    .below = length,
+                    .slope_span = 0.02F * length};
+  return probe_ground(walker, leg, &probe, hit, error);
+}
+
+// `point`, drawn in until the leg reaches it at this depth below the hip.
+static lk_vec3 draw_in(const lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
+                       float depth) {
+  float reach = leg->range.reach;
+  lk_vec3 out = walker_level(walker, v3_sub(point, hip));
+  lk_vec3 drawn = v3_limit(out, sqrtf(lk_max(reach * reach - depth * depth, 0)));
+  return v3_add(point, v3_sub(drawn, out));
+}
+
+static bool can_stand(const lk_walker *walker, const lk_leg *leg, lk_vec3 hip, const lk_hit *hit) {
+  lk_vec3 out = v3_sub(hit->point, hip);
+  float length = leg->motion.length;
+  float distance = v3_length(out);
+  float home_height = v3_dot(v3_sub(leg->motion.home, leg->motion.hip), walker->body.up);
+  if (!hit->found || distance > leg->range.limit || distance < leg->shape.folded * length) {
+    return false;
+  }
+  return walker->options.climb ||
+         (v3_dot(out, walker->body.up) < lk_max(home_height + 0.6F * length, 0) &&
+          v3_dot(hit->normal, walker->body.up) >= cosf(walker->options.max_slope) - 1e-6F);
+}
+
+static lk_status try_place(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
+                           lk_hit *hit, lk_error *error) {
+  LK_TRY(look_at(walker, leg, hip, point, hit, error));
+  // At rest a leg may as well stand stretched.
+  float reach = walker->clock.demand > 0 ? leg->range.reach : leg->range.limit;
+  if (hit->found && v3_distance(hit->point, hip) > reach) {
+    float depth = v3_dot(v3_sub(hip, hit->point), walker->body.up);
+    LK_TRY(look_at(walker, leg, hip, draw_in(walker, leg, hip, point, depth), hit, error));
+  }
+  hit->found = can_stand(walker, leg, hip, hit);
+  return LK_OK;
+}
+
+// A foot beside a riser or a drop would scrape it as it comes or goes.
+static lk_status is_clear(lk_walker *walker, const lk_leg *leg, const lk_hit *hit, lk_vec3 ahead,
+                          bool *clear, lk_error *error) {
+  const lk_ground *ground = walker->options.ground;
+  float length = leg->motion.length;
+  *clear = true;
+  if (!ground || ground->kind == LK_GROUND_PLANE || walker->options.climb) {
+    return LK_OK;
+  }
+  lk_vec3 offset = v3_scale(v3_reject(ahead, hit->normal), EDGE_MARGIN * length);
+  for (int side = -1; side <= 1 && *clear; side += 2) {
+    float rise = 0;
+    LK_TRY(lk_leg_ground_rise(walker, leg, v3_add_scaled(hit->point, offset, (float)side),
+                              walker->body.up, &rise, error));
+    *clear = fabsf(rise) < EDGE_HEIGHT * length;
+  }
+  return LK_OK;
+}
+
+lk_status lk_leg_find_foothold(lk_walker *walker, const lk_leg *leg, const lk_landing *landing,
+                               lk_search search, lk_hit *hit, lk_error *error) {
+  lk_vec3 up = walker->body.up;
+  lk_vec3 inward = v3_normalize_or(walker_level(walker, v3_sub(landing->hip, landing->point)),
+                                   v3_perpendicular(up));
+  lk_vec3 ahead = v3_normalize_or(walker_level(walker, leg->motion.velocity), v3_cross(up, inward));
+  bool glance = search == LK_SEARCH_GLANCE;
+  hit->found = false;
+  for (size_t tries = 0; tries < (glance ? 2 : LK_COUNT(nearby)); tries++) {
+    // Glances take the places in turn; they come at a period that shares no factor with their
+    // count.
+    size_t at = glance && tries > 0 ? 1 + walker->clock.ticks % (LK_COUNT(nearby) - 1) : tries;
+    lk_vec3 shift = v3_add_scaled(v3_scale(ahead, nearby[at].ahead), inward, nearby[at].inward);
+    lk_hit place;
+    bool clear = false;
+    LK_TRY(try_place(walker, leg, landing->hip,
+                     v3_add_scaled(landing->point, shift, leg->motion.length), &place, error));
+    if (place.found) {
+      LK_TRY(is_clear(walker, leg, &place, ahead, &clear, error));
+    }
+    if (clear || !hit->found) {
+      *hit = place;
+    }
+    if (clear || (hit->found && tries + 1 >= CHOOSY_TRIES)) {
+      break;
+    }
+  }
+  return LK_OK;
+}

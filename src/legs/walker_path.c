@@ -1,0 +1,90 @@
+// The path of a foot through the air, as a function of its step's progress.
+#include "legs/walker_parts.h"
+
+enum { SURVEY_POINTS = 5 };
+
+static float progress_of(const lk_leg *leg) { return lk_clamp(leg->swing.progress, 0, 1); }
+
+// 1 at the middle. It starts from rest, yet sooner than the travel, so the foot rises before it
+// goes.
+static float arc(float progress) {
+  float parabola = 4 * progress * (1 - progress);
+  return parabola * sqrtf(parabola);
+}
+
+// 1 at a quarter. Added to the travel up a step, it makes the foot rise at once and then go level.
+static float hump(float progress) {
+  float left = 1 - progress;
+  return 256.0F / 27 * progress * left * left * left;
+}
+
+static float lift(const lk_swing *swing, float progress) {
+  return swing->height * arc(progress) + swing->early * hump(progress) +
+         swing->late * hump(1 - progress);
+}
+
+float lk_leg_arc(const lk_leg *leg) {
+  return leg->state == LK_FOOT_SWINGING ? arc(progress_of(leg)) : 0;
+}
+
+// The gap closes along a cubic that ends at rest; `t` runs from its last review to the landing.
+static float closed_share(const lk_leg *leg) {
+  return lk_max(progress_of(leg) - leg->swing.reviewed, 0) / (1 - leg->swing.reviewed);
+}
+
+lk_vec3 lk_leg_track(const lk_leg *leg) {
+  if (!leg->stepping) {
+    return leg->hold.point;
+  }
+  const lk_swing *swing = &leg->swing;
+  float t = closed_share(leg);
+  lk_vec3 point = v3_add_scaled(leg->hold.point, swing->gap, 1 - smoothstep(t));
+  return v3_add_scaled(point, swing->gap_slope, (1 - swing->reviewed) * t * (1 - t) * (1 - t));
+}
+
+lk_vec3 lk_leg_path(const lk_leg *leg) {
+  lk_vec3 track = lk_leg_track(leg);
+  return leg->stepping ? v3_add_scaled(track, leg->swing.up, lift(&leg->swing, progress_of(leg)))
+                       : track;
+}
+
+lk_vec3 lk_leg_path_slope(const lk_leg *leg) {
+  const lk_swing *swing = &leg->swing;
+  float t = closed_share(leg);
+  return v3_add_scaled(v3_scale(swing->gap, -6 * t * (1 - t) / (1 - swing->reviewed)),
+                       swing->gap_slope, (1 - t) * (1 - 3 * t));
+}
+
+void lk_leg_join_path(lk_leg *leg, lk_vec3 point, lk_vec3 slope) {
+  lk_swing *swing = &leg->swing;
+  swing->reviewed = progress_of(leg);
+  swing->gap =
+      v3_add_scaled(v3_sub(point, leg->hold.point), swing->up, -lift(swing, swing->reviewed));
+  swing->gap_slope = slope;
+}
+
+// Raises the humps over whatever stands above the straight line from the start to the foothold.
+lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error) {
+  const lk_ground *ground = walker->options.ground;
+  lk_swing *swing = &leg->swing;
+  swing->early = swing->late = 0;
+  if (!ground || ground->kind == LK_GROUND_PLANE) {
+    return LK_OK;
+  }
+  float length = leg->motion.length;
+  float climb = v3_dot(v3_sub(leg->hold.point, swing->start), swing->up);
+  for (int i = 0; i < SURVEY_POINTS; i++) {
+    float share = ((float)i + 0.5F) / SURVEY_POINTS;
+    float rise = 0;
+    LK_TRY(lk_leg_ground_rise(walker, leg, v3_lerp(swing->start, leg->hold.point, share), swing->up,
+                              &rise, error));
+    if (rise <= 0.01F * length || rise > 0.6F * length) {
+      continue;
+    }
+    // The obstacle may begin anywhere since the last point, where the line was lower.
+    float needed = rise + fabsf(climb) / SURVEY_POINTS * lk_min(rise / (0.05F * length), 1);
+    swing->early = share <= 0.5F ? lk_max(swing->early, needed) : swing->early;
+    swing->late = share >= 0.5F ? lk_max(swing->late, needed) : swing->late;
+  }
+  return LK_OK;
+}

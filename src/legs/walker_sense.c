@@ -1,0 +1,108 @@
+// Reading from the scene where the hips and homes are, and how they have moved.
+#include "legs/walker_parts.h"
+
+// A move of more than a leg's length, beyond this speed in lengths a second, is a teleport. So is
+// a turn of more than this many radians, beyond this rate.
+#define FASTEST_MOVE 30.0F
+#define SHARPEST_TURN 1.0F
+#define FASTEST_TURN 2.0F
+
+lk_status lk_walker_validate(lk_walker *walker, lk_error *error) {
+  const lk_scene *scene = walker->step.scene;
+  LK_TRY(scene_check(scene, walker->options.body, "the walker's body", error));
+  for (int32_t i = 0; i < walker->count; i++) {
+    const lk_leg_shape *shape = &walker->legs[i].shape;
+    LK_TRY(lk_chain_validate(shape->chain, error));
+    if (shape->home.type == LK_TARGET_NODE) {
+      LK_TRY(scene_check(scene, shape->home.node, "a leg's home", error));
+    }
+    if (!node_is_none(shape->foot)) {
+      LK_TRY(scene_check(scene, shape->foot, "a leg's foot", error));
+    }
+  }
+  return LK_OK;
+}
+
+const lk_matrix *lk_leg_mount(lk_scene *scene, const lk_leg *leg) {
+  return scene_world(scene, scene_parent(scene, lk_chain_slot(leg->shape.chain, 0)));
+}
+
+lk_vec3 lk_leg_hip(lk_scene *scene, const lk_leg *leg) {
+  int32_t hip = lk_chain_slot(leg->shape.chain, 0);
+  return matrix_point(scene_world(scene, scene_parent(scene, hip)),
+                      blocks_position(scene->local, hip));
+}
+
+static void read_mount(lk_walker *walker, lk_leg *leg, lk_vec3 *heading) {
+  lk_scene *scene = walker->step.scene;
+  lk_leg_motion *motion = &leg->motion;
+  const lk_matrix *mount = lk_leg_mount(scene, leg);
+  motion->length = leg->shape.length * v3_length(matrix_column(mount, 0));
+  motion->hip = v3_add_scaled(lk_leg_hip(scene, leg), walker->body.up,
+                              -leg->shape.ankle_height * motion->length);
+  for (int n = 0; n < LEG_NEIGHBORS; n++) {
+    motion->to_neighbor[n] = matrix_vector(mount, leg->shape.to_neighbor[n]);
+  }
+  *heading = matrix_vector(mount, leg->shape.heading);
+}
+
+static float turn_between(const lk_walker *walker, lk_vec3 from, lk_vec3 to) {
+  float sine = v3_dot(v3_cross(from, to), walker->body.up);
+  float cosine = v3_dot(walker_level(walker, from), to);
+  if (fabsf(sine) < 0.1F * cosine) {
+    float tangent = sine / cosine;
+    return tangent * (1 - tangent * tangent / 3);
+  }
+  return atan2f(sine, cosine);
+}
+
+static bool measure_motion(lk_walker *walker, lk_leg *leg, lk_vec3 heading, float dt) {
+  lk_leg_motion *motion = &leg->motion;
+  anchor_follow(walker->step.scene, &motion->seen);
+  lk_vec3 move = v3_sub(motion->home, motion->seen.point);
+  float turn = turn_between(walker, motion->seen.normal, heading);
+  float most = motion->length * (1 + FASTEST_MOVE * dt);
+  if (dt > 0) {
+    motion->frame_velocity = v3_scale(move, 1 / dt);
+    motion->frame_turn = turn / dt;
+    motion->seen = (lk_anchor){.point = motion->home, .normal = heading};
+  }
+  return v3_dot(move, move) <= most * most && fabsf(turn) <= SHARPEST_TURN + FASTEST_TURN * dt;
+}
+
+// The default ground stays put under a body that bobs or crouches, and follows one that leaves it.
+static void follow_floor(const lk_walker *walker, lk_leg_motion *motion) {
+  float height = v3_dot(motion->home, walker->body.up);
+  float slack = walker->options.climb ? 0 : 0.2F * motion->length;
+  if (fabsf(height - motion->floor) > slack) {
+    motion->floor = height;
+  }
+}
+
+bool lk_walker_sense(lk_walker *walker, float dt) {
+  lk_scene *scene = walker->step.scene;
+  const lk_matrix body = *scene_world(scene, node_slot(walker->options.body));
+  lk_vec3 pivot = matrix_position(&body);
+  // Homes take no part in the lean that the walker itself gives the body.
+  bool leans = walker_tilts(walker);
+  lk_quat upright =
+      leans ? lk_quat_between(lk_body_own_up(walker), walker->body.up) : quat_identity();
+  bool followed = true;
+  for (int32_t i = 0; i < walker->count; i++) {
+    lk_leg *leg = &walker->legs[i];
+    const lk_target *home = &leg->shape.home;
+    lk_vec3 heading;
+    read_mount(walker, leg, &heading);
+    leg->motion.home = home->type == LK_TARGET_NODE ? target_position(scene, home)
+                                                    : matrix_point(&body, home->point);
+    if (leans) {
+      leg->motion.home = v3_add(pivot, quat_rotate(upright, v3_sub(leg->motion.home, pivot)));
+      heading = quat_rotate(upright, heading);
+    }
+    followed &= measure_motion(walker, leg, heading, dt);
+    if (!walker->options.ground) {
+      follow_floor(walker, &leg->motion);
+    }
+  }
+  return followed;
+}

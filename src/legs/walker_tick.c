@@ -1,0 +1,102 @@
+// Running an update's time, a tick at a time.
+#include "legs/walker_parts.h"
+
+// The share of the way to a new value that each smoothed one goes in a tick.
+#define VELOCITY_BLEND 0.35F
+#define DROP_BLEND 0.05F
+// In leg lengths a second.
+#define STILL_SPEED 0.01F
+// Seconds. A shorter stop may be a frame that the body's physics skipped; a shorter move, a jump.
+#define BRIEF 0.055F
+
+// One planted foot in this many ticks checks that its ground is still there.
+enum { RECHECK_PERIOD = 4 };
+
+static void time_stillness(lk_walker *walker) {
+  lk_walker_clock *clock = &walker->clock;
+  bool moving = false;
+  for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count && !moving; leg++) {
+    float moved = v3_length(walker_level(walker, leg->motion.travel)) / leg->motion.length;
+    moving = moved + fabsf(leg->motion.turned) > STILL_SPEED * WALKER_TICK;
+  }
+  clock->still_time = moving ? 0 : lk_min(clock->still_time + WALKER_TICK, 1);
+  clock->moving_time =
+      clock->still_time > BRIEF ? 0 : clock->moving_time + (moving ? WALKER_TICK : 0);
+}
+
+static void smooth_motion(const lk_walker *walker, lk_leg *leg) {
+  lk_leg_motion *motion = &leg->motion;
+  lk_vec3 up = walker->body.up;
+  if (walker->clock.moving_time > (walker_is_reactive(walker) ? BRIEF : 0)) {
+    // A body that snaps up a stair is not about to fly.
+    lk_vec3 level = walker_level(walker, motion->travel);
+    float run = v3_length(level);
+    lk_vec3 travel = v3_add_scaled(level, up, lk_clamp(v3_dot(motion->travel, up), -run, run));
+    motion->velocity = v3_lerp(motion->velocity, v3_scale(travel, 1 / WALKER_TICK), VELOCITY_BLEND);
+    motion->turn += (motion->turned / WALKER_TICK - motion->turn) * VELOCITY_BLEND;
+  } else {
+    motion->velocity = v3(0, 0, 0);
+    motion->turn = 0;
+  }
+  motion->travel = v3(0, 0, 0);
+  motion->turned = 0;
+  if (leg->state == LK_FOOT_PLANTED) {
+    motion->drop +=
+        (v3_dot(v3_sub(leg->range.hip, leg->hold.point), up) - motion->drop) * DROP_BLEND;
+  }
+}
+
+static lk_status recheck_ground(lk_walker *walker, lk_error *error) {
+  uint32_t ticks = walker->clock.ticks;
+  lk_leg *leg = &walker->legs[ticks / RECHECK_PERIOD % (uint32_t)walker->count];
+  const lk_ground *ground = walker->options.ground;
+  if (ticks % RECHECK_PERIOD != 0 || !leg_stands(leg) || !ground_calls_back(ground)) {
+    return LK_OK;
+  }
+  float rise = 0;
+  lk_vec3 up = walker->options.climb ? leg->hold.normal : walker->body.up;
+  LK_TRY(lk_leg_ground_rise(walker, leg, leg->hold.point, up, &rise, error));
+  // A climber may stand under an overhang, which a ray from above would take for ground.
+  leg->unsound = (walker->options.climb ? -rise : fabsf(rise)) > 0.01F * leg->motion.length;
+  return LK_OK;
+}
+
+static lk_status plan_tick(lk_walker *walker, float early, lk_error *error) {
+  walker->clock.ticks++;
+  time_stillness(walker);
+  for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    smooth_motion(walker, leg);
+    lk_leg_find_range(walker, leg, early);
+  }
+  LK_TRY(recheck_ground(walker, error));
+  LK_TRY(walker_is_reactive(walker) ? lk_walker_run_triggers(walker, error)
+                                    : lk_walker_run_clock(walker, error));
+  for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    if (leg->state != LK_FOOT_PLANTED) {
+      LK_TRY(lk_leg_review_step(walker, leg, error));
+    }
+  }
+  return LK_OK;
+}
+
+lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error) {
+  // Frames that are a tick long but for rounding should not each straddle two.
+  const double snap = 1e-6;
+  lk_walker_clock *clock = &walker->clock;
+  for (double left = dt; left > 0;) {
+    if (clock->tick_left < snap) {
+      LK_TRY(plan_tick(walker, (float)left, error));
+      clock->tick_left = WALKER_TICK;
+    }
+    double span = left < clock->tick_left + snap ? left : clock->tick_left;
+    for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+      lk_leg_motion *motion = &leg->motion;
+      motion->travel = v3_add_scaled(motion->travel, motion->frame_velocity, (float)span);
+      motion->turned += motion->frame_turn * (float)span;
+      lk_leg_advance(leg, (float)span);
+    }
+    clock->tick_left -= span;
+    left -= span;
+  }
+  return LK_OK;
+}

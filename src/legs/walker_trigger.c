@@ -1,0 +1,109 @@
+// Steps set off by distance: a foot stays until its home is too far away, then goes after it.
+#include "legs/walker_parts.h"
+
+// Seconds before it would be out of reach at which a foot goes, however near its home.
+#define LAST_MOMENT (2 * WALKER_TICK)
+
+static float step_distance(const lk_walker *walker, const lk_leg *leg) {
+  float asked = walker->options.step_distance;
+  // A little over, so that round numbers do not leave it to rounding.
+  return 1.001F * (asked > 0 ? asked : 0.25F * leg->motion.length);
+}
+
+// Above 1 for a foot that should go.
+static float overdue(const lk_walker *walker, const lk_leg *leg, float foresight) {
+  if (!leg_stands(leg)) {
+    return 0;
+  }
+  float share = v3_length(lk_leg_stray(walker, leg)) / step_distance(walker, leg);
+  if (leg->unsound || fabsf(leg->twist) > 0.5F) {
+    share = lk_max(share, 1.001F);
+  }
+  // A single jump of the body is no speed to go by.
+  if (walker->clock.demand > 0 && lk_leg_time_in_reach(walker, leg) < foresight) {
+    share += 2;
+  }
+  return share;
+}
+
+// Only legs that the gait would swing together may be up together, and at most half of all.
+static bool may_lift(const lk_walker *walker, const lk_leg *leg) {
+  int32_t up = 0;
+  int32_t enabled = 0;
+  for (const lk_leg *other = walker->legs; other < walker->legs + walker->count; other++) {
+    enabled += other->state != LK_FOOT_OFF;
+    if (other->state == LK_FOOT_SWINGING) {
+      float apart = leg->phase - other->phase + (leg->lag - other->lag) / 2;
+      if (fabsf(remainderf(apart, 1)) > 0.9F * walker->clock.most_share) {
+        return false;
+      }
+      up++;
+    }
+  }
+  return up == 0 || 2 * (up + 1) <= enabled;
+}
+
+// Hurries the feet in the air, so that they are down before a waiting one is out of reach.
+static void hurry_swings(lk_walker *walker) {
+  float time = WALKER_UNBOUNDED;
+  for (int32_t i = 0; i < walker->count; i++) {
+    if (leg_stands(&walker->legs[i])) {
+      time = lk_min(time, lk_leg_time_in_reach(walker, &walker->legs[i]));
+    }
+  }
+  time = lk_max(time - LAST_MOMENT, 1e-3F);
+  for (int32_t i = 0; i < walker->count; i++) {
+    lk_swing *swing = &walker->legs[i].swing;
+    if (walker->legs[i].state == LK_FOOT_SWINGING) {
+      swing->speed =
+          lk_clamp((1 - swing->progress) / time, swing->speed, 1 / WALKER_QUICKEST_SWING);
+    }
+  }
+}
+
+// How many swings it takes for every leg to have had one.
+static float turns_in_a_round(const lk_walker *walker) {
+  return walker->options.gait.type == LK_GAIT_PLAIN ? 1
+                                                    : ceilf(0.9F / walker->clock.most_share) - 1;
+}
+
+static void set_pace(lk_walker *walker) {
+  lk_walker_clock *clock = &walker->clock;
+  clock->demand = 0;
+  for (int32_t i = 0; i < walker->count; i++) {
+    const lk_leg *leg = &walker->legs[i];
+    float by_distance = v3_length(leg->motion.velocity) / step_distance(walker, leg);
+    clock->demand = lk_max(clock->demand, lk_max(by_distance, lk_leg_demand(walker, leg)));
+  }
+  // A plain step ends at the home; any other ends ahead of it, as far as the speed warrants.
+  bool plain = walker->options.gait.type == LK_GAIT_PLAIN;
+  float lead = lk_min(0.8F / lk_max(clock->demand, 1e-6F), walker->options.step_time);
+  clock->stance_time = plain ? 0 : 2 * lead;
+  clock->resting = true;
+}
+
+lk_status lk_walker_run_triggers(lk_walker *walker, lk_error *error) {
+  set_pace(walker);
+  bool plain = walker->options.gait.type == LK_GAIT_PLAIN;
+  float duration = 1 / lk_max(walker->clock.demand * turns_in_a_round(walker), 1e-6F);
+  duration = lk_clamp(duration, WALKER_QUICKEST_SWING, walker->options.step_time);
+  float foresight = LAST_MOMENT + (plain ? 0 : 2 * WALKER_QUICKEST_SWING);
+  for (;;) {
+    lk_leg *next = NULL;
+    float most = 1;
+    for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+      float share = overdue(walker, leg, foresight);
+      bool could_go = share > most && (plain || may_lift(walker, leg));
+      next = could_go ? leg : next;
+      most = could_go ? 1.01F * share : most;
+    }
+    if (!next) {
+      break;
+    }
+    LK_TRY(lk_leg_begin_step(walker, next, 0, duration, error));
+  }
+  if (!plain && walker->clock.demand > 0) {
+    hurry_swings(walker);
+  }
+  return LK_OK;
+}
