@@ -116,7 +116,9 @@ return {
 
   ---@param command table an argparse command
   configure = function(command)
-    command:argument("paths", "Test files, or folders to search for *_test.lua and test_*.lua. Default: here."):args("*")
+    command
+      :argument("paths", "Test files, or folders to search for *_test.lua and test_*.lua. Default: here.")
+      :args("*")
     command:option("-f --format", "The form of the report.", "text"):choices({ "text", "tap", "junit" })
     command:option("-o --output", "Write the report to this file, and show text."):argname("<file>")
     command:option("-p --pattern", "Run only tests whose names hold this text."):argname("<text>"):count("*")

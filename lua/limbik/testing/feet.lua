@@ -78,7 +78,10 @@ function feet.assert_no_slide(value, given)
   local tolerance = check.options.tolerance or DEFAULT_SHARE * skeleton.of(take).size
   local up, place_of, stood = ik.vec3(check.options.up or footing.up):normalized(), ground_space(check, footing), false
   for _, track in ipairs(tracks) do
-    check:require(track.planted, ("cannot tell when %s is planted; give it planted"):format(take:label(track.joints[1])))
+    check:require(
+      track.planted,
+      ("cannot tell when %s is planted; give it planted"):format(take:label(track.joints[1]))
+    )
     local slide, last = ik.vec3(), nil
     for frame = check.first, check.last do
       local places, pose = track.planted(frame) and {} or nil, take.frame(frame).pose

@@ -11,7 +11,7 @@ local motion = require("limbik.view.motion")
 local native = require("limbik.native")
 local options = require("limbik.options")
 local snapshot = require("limbik.testing.snapshot")
-local subject_of = require("limbik.view.subject")
+local subjects = require("limbik.view.subject")
 local verdict = require("limbik.testing.verdict")
 
 local NEAR = 1e-4
@@ -20,7 +20,7 @@ local NEAR = 1e-4
 ---@param given? table
 ---@return limbik.Take
 local function run(value, given)
-  local subject = subject_of("run", value)
+  local subject = subjects.of("run", value)
   local allowed = { seconds = "positive", rate = "positive", each = "function", clip = "clip|string|count" }
   local checked = options.check("run", given, allowed)
   local clip = checked.clip

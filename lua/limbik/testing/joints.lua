@@ -23,9 +23,11 @@ end
 function joints.assert_reached(value, given)
   local check = verdict.check("assert_reached", value, given, { tolerance = "nonnegative", joints = "table" })
   local take, wanted, seen = check.take, {}, false
-  for _, joint in ipairs(check:joints(function()
-    return true
-  end)) do
+  for _, joint in
+    ipairs(check:joints(function()
+      return true
+    end))
+  do
     wanted[joint] = true
   end
   for frame = check.first, check.last do
@@ -66,9 +68,11 @@ function joints.assert_limits(value, given)
   for i, node in ipairs(take.subject.scene:nodes()) do
     rests[node] = rest_nodes[i]
   end
-  for _, joint in ipairs(check:joints(function(joint)
-    return rests[take.nodes[joint]] ~= nil
-  end)) do
+  for _, joint in
+    ipairs(check:joints(function(joint)
+      return rests[take.nodes[joint]] ~= nil
+    end))
+  do
     local node = take.nodes[joint]
     local limit = node:limit()
     limited[#limited + 1] = limit and { joint, limit, ik.quat(rests[node]:rotation()):inverse() }

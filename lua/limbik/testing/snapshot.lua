@@ -203,7 +203,8 @@ function snapshot.assert_snapshot(value, path, given)
   elseif text and text:find("%S") and not text:find("^limbik snapshot ") then
     options.fail(CALLER, "%s is not a snapshot, and is left as it is", path)
   elseif verdict.settings.update then
-    local written, message = verdict.write(path, format(take, frames, joints, math.min(tolerance, DEFAULT_SHARE * size)))
+    local written, message =
+      verdict.write(path, format(take, frames, joints, math.min(tolerance, DEFAULT_SHARE * size)))
     check:require(written, tostring(message))
     verdict.settings.on_update(path)
   elseif problem then

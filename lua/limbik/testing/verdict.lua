@@ -3,7 +3,7 @@ local lu = require("luaunit")
 local motion = require("limbik.view.motion")
 local native = require("limbik.native")
 local options = require("limbik.options")
-local subject_of = require("limbik.view.subject")
+local subjects = require("limbik.view.subject")
 
 local verdict = {}
 
@@ -50,7 +50,8 @@ local function leave_page(take, miss, message)
   local suffix = pages_written[stem] > 1 and "-" .. pages_written[stem] or ""
   local path = ("%s/%s%s.html"):format(verdict.settings.pages, stem, suffix)
   local focus = { frame = miss.frame, joint = miss.joint, message = message }
-  local page = require("limbik.view.page").of_failure(take, verdict.settings.test or "A failed test", focus, miss.before)
+  local page =
+    require("limbik.view.page").of_failure(take, verdict.settings.test or "A failed test", focus, miss.before)
   local written, problem = verdict.write(path, page)
   return written and "\nsee " .. path or "\nno page was written: " .. tostring(problem)
 end
@@ -142,7 +143,7 @@ end
 ---@return limbik.Check
 function verdict.check(caller, value, given, allowed)
   local take = motion.is_take(value) and value
-    or motion.of_pose(subject_of(caller, value), verdict.settings.pages ~= nil)
+    or motion.of_pose(subjects.of(caller, value), verdict.settings.pages ~= nil)
   allowed.from, allowed.to, allowed.message = "nonnegative", "nonnegative", "string"
   local checked = options.check(caller, given, allowed)
   local first = math.max(1, math.ceil(((checked.from or 0) - take.start) * take.rate + 1 - 1e-6))

@@ -46,10 +46,8 @@ local function add_marked_feet(take, footing)
         return {}
       end
       local name = take.names[joint] ~= "" and take.names[joint] or "Foot " .. #footing.feet + 1
-      local track = { name = name, joints = { joint }, mark = mark }
-      for _, toe in ipairs(first.toes) do
-        track.joints[#track.joints + 1] = take.index[toe]
-      end
+      local joints = { joint, take.index[first.toe], take.index[first.toe_end] }
+      local track = { name = name, joints = joints, mark = mark }
       function track.planted(frame)
         return mark(take.frame(frame)).planted
       end

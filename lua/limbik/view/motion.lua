@@ -1,6 +1,7 @@
 -- Frames of a running rig, of a clip or of one pose: what is drawn, and what tests measure.
 local native = require("limbik.native")
 local options = require("limbik.options")
+local subjects = require("limbik.view.subject")
 
 ---@class limbik.Frame
 ---@field pose number[] for each node, its world position and rotation
@@ -128,6 +129,23 @@ local function read_locals(nodes, last)
 end
 
 ---@param subject limbik.Subject
+---@return limbik.Mark[]
+local function read_marks(subject)
+  local marks = {}
+  for _, step in ipairs(subjects.steps(subject)) do
+    for index = 1, math.huge do
+      local mark = native.scene_of(step) and native.mark(step, index)
+      if not mark then
+        break
+      end
+      mark.clearance = mark.ground and native.clearance(mark.ground, subject.scene, mark.up, mark.size / 2, mark.point)
+      marks[#marks + 1] = mark.type ~= "none" and mark or nil
+    end
+  end
+  return marks
+end
+
+---@param subject limbik.Subject
 ---@param count integer
 ---@param rate number
 ---@param start number
@@ -151,11 +169,8 @@ end
 ---@return limbik.Frame
 local function read_frame(take, last, wants_lines)
   local subject = take.subject
-  local frame = { marks = {}, pose = read_pose(take.nodes, last and last.pose) }
+  local frame = { marks = read_marks(subject), pose = read_pose(take.nodes, last and last.pose) }
   frame.locals = read_locals(take.nodes, last and last.locals)
-  for _, step in ipairs(subject.steps) do
-    native.add_marks(step, frame.marks)
-  end
   frame.lines = wants_lines and require("limbik.view.lines").of(subject) or nil
   return frame
 end

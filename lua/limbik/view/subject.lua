@@ -4,9 +4,11 @@ local options = require("limbik.options")
 
 ---@class limbik.Subject
 ---@field scene limbik.Scene
----@field steps userdata[] what is drawn and measured, besides the scene
+---@field steps any[] what is drawn and measured, besides the scene
 ---@field update? fun(dt: number) nil for something that does not move by itself
 ---@field asset? limbik.Asset
+
+local subjects = {}
 
 local WANTED = "a rig, a step, a scene, an asset, or a table with scene and update"
 
@@ -87,7 +89,7 @@ end
 ---@param caller string
 ---@param value any
 ---@return limbik.Subject
-return function(caller, value)
+function subjects.of(caller, value)
   local kind = options.type_of(value)
   if kind == "scene" then
     return { scene = value, steps = {} }
@@ -100,3 +102,18 @@ return function(caller, value)
   end
   return from_table(caller, { value })
 end
+
+-- The subject's steps, with each rig's own in its place: functions too.
+---@param subject limbik.Subject
+---@return any[]
+function subjects.steps(subject)
+  local steps = {}
+  for _, held in ipairs(subject.steps) do
+    for _, step in ipairs(options.type_of(held) == "rig" and held:steps() or { held }) do
+      steps[#steps + 1] = step
+    end
+  end
+  return steps
+end
+
+return subjects

@@ -1,0 +1,46 @@
+---@meta
+
+---What a step is trying to do with one run of joints.
+---@class limbik.Mark
+---@field type "none"|"goal"|"sight"|"foot"
+---@field root limbik.Node
+---@field tip limbik.Node
+---@field point number[] The tip, the eye or the sole.
+---@field size number The joints' length.
+---@field target? limbik.Node
+---@field pole? limbik.Node
+---@field miss? number A distance, or radians for a sight.
+---@field tolerance? number
+---@field planted? boolean This and the rest are for feet.
+---@field up? number[]
+---@field toe? limbik.Node
+---@field toe_end? limbik.Node
+---@field ground? limbik.Ground
+---@field clearance? number Of the sole above the ground; added by whoever records the mark.
+
+---@class limbik.native
+local native = {}
+
+---@param value any
+---@return limbik.Scene? scene Nil unless the value is a rig or a step.
+function native.scene_of(value) end
+
+---@param step userdata
+---@param index integer
+---@return limbik.Mark? mark Nil past the last.
+function native.mark(step, index) end
+
+---@param ground limbik.Ground
+---@return number x, number y, number z
+function native.ground_up(ground) end
+
+---How far a point lies above the ground; nil where there is none.
+---@param ground limbik.Ground
+---@param scene limbik.Scene
+---@param up limbik.Vector
+---@param range number How far above the point to look; four times that is searched below.
+---@param x number|limbik.Vector
+---@param y? number
+---@param z? number
+---@return number?
+function native.clearance(ground, scene, up, range, x, y, z) end

@@ -1,0 +1,112 @@
+// What the viewer and limbik.testing read from steps and grounds. See lua/types/marks.lua.
+#include "rig/marks.h"
+#include "bind/api/ground.h"
+#include "bind/bind.h"
+
+static lk_step *to_step(lua_State *L, int index) {
+  lk_step *step = lkb_to_object(L, index, NULL);
+  return step && step->object.kind->step ? step : NULL;
+}
+
+static int scene_of(lua_State *L) {
+  const lk_step *step = to_step(L, 1);
+  lkb_push_object(L, &lkb_scene_type, step ? step->scene : NULL);
+  return 1;
+}
+
+static void set_number(lua_State *L, const char *key, float value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_vector(lua_State *L, const char *key, lk_vec3 value) {
+  lua_createtable(L, 3, 0);
+  for (int i = lkb_push_vec3(L, value); i > 0; i--) {
+    lua_rawseti(L, -i - 1, i);
+  }
+  lua_setfield(L, -2, key);
+}
+
+static void set_node(lua_State *L, const char *key, lk_scene *scene, lk_node node) {
+  if (scene_has(scene, node)) {
+    lkb_push_node(L, scene, node);
+    lua_setfield(L, -2, key);
+  }
+}
+
+static void set_foot(lua_State *L, lk_scene *scene, const lk_mark *mark) {
+  lua_pushboolean(L, mark->planted);
+  lua_setfield(L, -2, "planted");
+  set_vector(L, "up", mark->direction);
+  set_node(L, "toe", scene, mark->toes[0]);
+  set_node(L, "toe_end", scene, mark->toes[1]);
+}
+
+static int mark(lua_State *L) {
+  static const char *const types[] = {"none", "goal", "sight", "foot"};
+  lk_step *step = to_step(L, 1);
+  if (!step) {
+    lkb_fail_type(L, 1, "step", "step");
+  }
+  size_t index = (size_t)lkb_check_integer(L, 2, "index", 1, INT32_MAX) - 1;
+  lk_mark found;
+  if (!lk_step_mark(step, index, &found)) {
+    return 0;
+  }
+  // First, because whatever allocates may run a finalizer that replaces the step's ground.
+  if (!found.ground || !lkb_find_box(L, found.ground)) {
+    lua_pushnil(L);
+  }
+  lua_newtable(L);
+  lua_insert(L, -2);
+  lua_setfield(L, -2, "ground");
+  lua_pushstring(L, types[found.type]);
+  lua_setfield(L, -2, "type");
+  set_node(L, "root", step->scene, found.root);
+  set_node(L, "tip", step->scene, found.tip);
+  set_node(L, "target", step->scene, found.target_node);
+  set_node(L, "pole", step->scene, found.pole_node);
+  set_vector(L, "point", found.point);
+  set_number(L, "size", found.size);
+  if (found.type == LK_MARK_FOOT) {
+    set_foot(L, step->scene, &found);
+  } else if (found.has_target) {
+    set_number(L, "miss", found.miss);
+    set_number(L, "tolerance", found.tolerance);
+  }
+  return 1;
+}
+
+static int up_of(lua_State *L) {
+  return lkb_push_vec3(L, ground_up(lkb_check_object(L, 1, &lkb_ground_type, "ground")));
+}
+
+static int clearance(lua_State *L) {
+  int next = 5;
+  lk_probe probe = {.up = v3_normalize_or(lkb_check_vec3(L, 3, "up"), v3(0, 1, 0))};
+  probe.above = lkb_check_float(L, 4, "range");
+  probe.below = 4 * probe.above;
+  probe.point = lkb_take_vec3(L, &next, "point");
+  const lk_ground *ground = lkb_check_object(L, 1, &lkb_ground_type, "ground");
+  lk_scene *scene = lkb_check_object(L, 2, &lkb_scene_type, "scene");
+  lk_hit hit;
+  lk_error error;
+  lkb_check(L, lk_ground_check_scene(ground, scene, &error), &error);
+  lkb_allow_callbacks(L);
+  lkb_check(L, lk_ground_probe(ground, scene, &probe, &hit, &error), &error);
+  if (!hit.found) {
+    lua_pushnil(L);
+  } else {
+    lua_pushnumber(L, v3_dot(v3_sub(probe.point, hit.point), probe.up));
+  }
+  return 1;
+}
+
+void lkb_open_marks(lua_State *L) {
+  static const luaL_Reg functions[] = {{"scene_of", scene_of},
+                                       {"mark", mark},
+                                       {"ground_up", up_of},
+                                       {"clearance", clearance},
+                                       {NULL, NULL}};
+  lkb_export_private(L, functions);
+}

@@ -1,0 +1,172 @@
+#include "rig/draw_pen.h"
+#include "rig/marks.h"
+#include "rig/rig.h"
+
+#include <string.h>
+
+enum { RING_SEGMENTS = 12 };
+
+// Shares of a chain's length, and of a bone's.
+#define MARKER_SHARE 0.045F
+#define RING_SHARE 0.08F
+#define AXIS_SHARE 0.25F
+
+static const lk_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+static void draw_cross(lk_pen *pen, lk_vec3 center, float radius) {
+  for (int i = 0; i < 3; i++) {
+    pen_line(pen, v3_add_scaled(center, axes[i], -radius), v3_add_scaled(center, axes[i], radius));
+  }
+}
+
+static void draw_ring(lk_pen *pen, lk_vec3 center, lk_vec3 normal, float radius, int segments) {
+  lk_vec3 across = v3_perpendicular(normal), along = v3_cross(normal, across);
+  lk_vec3 last = v3_add_scaled(center, across, radius);
+  for (int i = 1; i <= segments; i++) {
+    float angle = 2 * LK_PI * (float)i / (float)segments;
+    lk_vec3 point = v3_add_scaled(v3_add_scaled(center, across, radius * cosf(angle)), along,
+                                  radius * sinf(angle));
+    pen_line(pen, last, point);
+    last = point;
+  }
+}
+
+static void draw_bone(lk_pen *pen, int32_t slot, uint32_t color) {
+  int32_t parent = scene_parent(pen->scene, slot);
+  if (pen->options.bones && parent != LK_NO_SLOT) {
+    pen->color = color;
+    pen_line(pen, scene_world_position(pen->scene, parent), scene_world_position(pen->scene, slot));
+  }
+}
+
+static void draw_joint(lk_pen *pen, int32_t slot) {
+  static const uint32_t colors[3] = {COLOR_X, COLOR_Y, COLOR_Z};
+  if (pen->options.limits) {
+    lk_draw_limit(pen, slot);
+  }
+  if (pen->options.axes) {
+    float length = AXIS_SHARE * pen->options.scale * lk_draw_joint_size(pen->scene, slot);
+    const lk_matrix *world = scene_world(pen->scene, slot);
+    for (int i = 0; i < 3; i++) {
+      lk_vec3 origin = matrix_position(world);
+      lk_vec3 axis = v3_normalize_or(matrix_column(world, i), v3(0, 0, 0));
+      pen->color = colors[i];
+      pen_line(pen, origin, v3_add_scaled(origin, axis, length));
+    }
+  }
+}
+
+static void draw_scene(lk_pen *pen) {
+  const lk_skeleton *skeleton = pen->scene->skeleton;
+  lk_scene_refresh(pen->scene);
+  for (int32_t slot = skeleton->first_created; slot != LK_NO_SLOT;
+       slot = skeleton->links[slot].next_created) {
+    draw_bone(pen, slot, COLOR_BONE);
+    draw_joint(pen, slot);
+  }
+}
+
+// The joint halfway along, which a pole pulls on.
+static lk_vec3 middle_of(lk_scene *scene, const lk_mark *mark) {
+  int32_t middle = node_slot(mark->tip), count = 0;
+  for (int32_t slot = middle; slot != LK_NO_SLOT; slot = mark_next(scene, mark, slot)) {
+    middle = ++count % 2 == 0 ? scene_parent(scene, middle) : middle;
+  }
+  return scene_world_position(scene, middle);
+}
+
+static void draw_target(lk_pen *pen, const lk_mark *mark) {
+  float radius = MARKER_SHARE * pen->options.scale * mark->size;
+  bool is_sight = mark->type == LK_MARK_SIGHT;
+  pen->color = !mark->has_target || mark->miss <= mark->tolerance ? COLOR_GOOD : COLOR_MISSED;
+  if (is_sight) {
+    float range = mark->has_target ? v3_distance(mark->point, mark->target) : mark->size;
+    pen_line(pen, mark->point, v3_add_scaled(mark->point, mark->direction, range));
+  } else if (mark->has_target) {
+    pen_line(pen, mark->point, mark->target);
+  }
+  for (int i = 0; i < 3 && mark->has_target; i++) {
+    draw_ring(pen, mark->target, axes[i], radius, 4);
+  }
+  if (mark->has_pole) {
+    pen->color = COLOR_POLE;
+    pen_line(pen, is_sight ? mark->point : middle_of(pen->scene, mark), mark->pole);
+    draw_cross(pen, mark->pole, radius);
+  }
+}
+
+// A ring round the sole; for a walker's foot in the air, round the place that it is heading for.
+static void draw_foot(lk_pen *pen, const lk_mark *mark) {
+  lk_vec3 center = mark->has_target ? mark->target : mark->point;
+  float radius = RING_SHARE * pen->options.scale * mark->size;
+  pen->color = mark->planted ? COLOR_GOOD : COLOR_SWINGING;
+  draw_ring(pen, center, mark->normal, mark->planted ? radius : radius / 2, RING_SEGMENTS);
+  pen_line(pen, mark->point, center);
+}
+
+// In a rig, the scene's own drawing has covered the joints.
+static void draw_step(lk_pen *pen, lk_step *step, bool is_in_rig) {
+  lk_mark mark;
+  for (size_t i = 0; lk_step_mark(step, i, &mark); i++) {
+    if (mark.type == LK_MARK_NONE) {
+      continue;
+    }
+    for (int32_t slot = node_slot(mark.tip); slot != LK_NO_SLOT;
+         slot = mark_next(pen->scene, &mark, slot)) {
+      if (slot != node_slot(mark.root)) {
+        draw_bone(pen, slot, COLOR_SOLVED_BONE);
+      }
+      if (!is_in_rig) {
+        draw_joint(pen, slot);
+      }
+    }
+    if (mark.type == LK_MARK_FOOT && pen->options.feet) {
+      draw_foot(pen, &mark);
+    } else if (mark.type != LK_MARK_FOOT && pen->options.targets) {
+      draw_target(pen, &mark);
+    }
+  }
+}
+
+static lk_status draw_subject(lk_pen *pen, void *subject, lk_error *error) {
+  const lk_class *kind = subject ? ((lk_object *)subject)->kind : NULL;
+  if (!kind || (!kind->step && strcmp(kind->name, "scene") != 0)) {
+    return LK_FAIL(error, LK_ERROR_ARGUMENT, "subject must be a scene, a rig or a step, got %s%s",
+                   kind ? "a " : "NULL", kind ? kind->name : "");
+  }
+  pen->scene = kind->step ? ((lk_step *)subject)->scene : subject;
+  if (!kind->step && !node_is_none(pen->options.node)) {
+    LK_TRY(scene_check(pen->scene, pen->options.node, "node", error));
+    draw_bone(pen, node_slot(pen->options.node), COLOR_BONE);
+    draw_joint(pen, node_slot(pen->options.node));
+  } else if (!kind->step || kind == &lk_rig_class) {
+    draw_scene(pen);
+  } else {
+    draw_step(pen, subject, false);
+  }
+  for (size_t i = 0; kind == &lk_rig_class && i < lk_rig_step_count(subject); i++) {
+    if (lk_rig_step(subject, i)) {
+      draw_step(pen, lk_rig_step(subject, i), true);
+    }
+  }
+  return LK_OK;
+}
+
+lk_draw_options lk_draw_defaults(void) {
+  return (lk_draw_options){
+      .bones = true, .targets = true, .limits = true, .feet = true, .scale = 1};
+}
+
+lk_status lk_debug_lines(void *subject, const lk_draw_options *options, lk_line *lines,
+                         size_t capacity, size_t *count, lk_error *error) {
+  lk_pen pen = {.options = options ? *options : lk_draw_defaults(),
+                .lines = lines,
+                .capacity = lines ? capacity : 0};
+  if (!(pen.options.scale > 0 && isfinite(pen.options.scale))) {
+    return LK_FAIL(error, LK_ERROR_ARGUMENT, "scale must be above 0, got %g",
+                   (double)pen.options.scale);
+  }
+  LK_TRY(draw_subject(&pen, subject, error));
+  *count = pen.count;
+  return LK_OK;
+}
