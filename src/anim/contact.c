@@ -65,7 +65,7 @@ static void *carve(const lk_contacts *c, float **next, size_t width) {
 }
 
 static lk_status allocate_arrays(lk_contacts *c, lk_error *error) {
-  enum { SHARED_FLOATS = 9, FOOT_FLOATS = (6 * LK_TRACKS) + (2 * LK_SOLE_POINTS) };
+  enum { SHARED_FLOATS = 12, FOOT_FLOATS = (6 * LK_TRACKS) + (2 * LK_SOLE_POINTS) };
   size_t floats = SHARED_FLOATS + (FOOT_FLOATS * (size_t)c->foot_count);
   c->memory =
       lk_allocate(lk_allocator_of(c), (size_t)c->count + (2 * (size_t)c->pad), floats * sizeof(float));
@@ -75,6 +75,7 @@ static lk_status allocate_arrays(lk_contacts *c, lk_error *error) {
   float *next = c->memory;
   c->ground = carve(c, &next, 3);
   c->spare_vectors = carve(c, &next, 3);
+  c->body = carve(c, &next, 3);
   c->body_speed = carve(c, &next, 1);
   c->spare[0] = carve(c, &next, 1);
   c->spare[1] = carve(c, &next, 1);

@@ -8,12 +8,21 @@ typedef struct tally {
   int touching, skating, hovering;
 } tally;
 
+// A swing takes the foot the way that the body goes, so slip the other way counts for half.
+static float slip_of(const lk_contacts *c, lk_vec3 velocity, int i) {
+  float along = v3_dot(velocity, flat(c->body[i]));
+  if (along < 0 && c->body_speed[i] > SLIP_SPEED) {
+    velocity = v3_add_scaled(velocity, c->body[i], -0.5F * along / (c->body_speed[i] * c->body_speed[i]));
+  }
+  return flat_length(velocity);
+}
+
 // Whether some point of the foot is at rest, or goes with the ground while the body moves on.
 static bool goes_with_ground(const lk_contacts *c, const lk_foot_state *foot, int i) {
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
     lk_vec3 velocity = ground_relative(c, foot->track[p], i);
-    if (c->body_speed[i] > SLIP_SPEED ? flat_length(velocity) < 0.5F * most_slip_at(c, i)
-                                      : is_at_rest(c, velocity, i) && height_at(foot, i) < TOUCH_HEIGHT) {
+    if (c->body_speed[i] > SLIP_SPEED ? slip_of(c, velocity, i) < 0.5F * most_slip_at(c, i)
+                                      : is_at_rest(c, velocity, i) && height_at(foot, i) < SETTLING) {
       return true;
     }
   }
@@ -37,12 +46,11 @@ static void judge_sample(const lk_contacts *c, const lk_foot_state *foot, int i,
   float clearance = clearance_at(foot, i);
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
     lk_vec3 velocity = ground_relative(c, foot->track[p], i);
-    float slip = flat_length(velocity);
+    float slip = slip_of(c, velocity, i);
     float height = foot->track[p][i].y - foot->level[p][i];
     float most_height = c->touch_height + (TOUCH_LEAD * fabsf(velocity.y));
     if (is_at_rest(c, velocity, i)) {
-      // A planted foot creeps as its owner shifts weight.
-      most_height += TOUCH_HEIGHT;
+      most_height += SETTLING;
       hovers = hovers || height < 2 * most_height;
     }
     grips = grips || slip < 0.5F * most_slip;
@@ -75,7 +83,7 @@ void lk_contacts_decide(lk_contacts *c) {
   for (int f = 0; f < c->foot_count; f++) {
     looseness += looseness_of(c, &c->feet[f]) / (float)c->foot_count;
   }
-  c->touch_height = lk_clamp(TUNE("LO",1.5F) * looseness, TOUCH_HEIGHT, MOST_TOUCH_HEIGHT) + c->jitter;
+  c->touch_height = lk_clamp(1.5F * looseness, TOUCH_HEIGHT, MOST_TOUCH_HEIGHT) + c->jitter;
   tally counts = {0};
   for (int f = 0; f < c->foot_count; f++) {
     for (int i = c->first; i < c->count; i++) {

@@ -4,8 +4,10 @@
 #define BASE_QUANTILE 0.02F // a point's lowest, but for glitches
 #define MOST_MISMATCH 0.08F // between the heights at which like points stand on one floor
 #define BEARING_RATIO 4     // how much further than a foot that bears it the body moves
+#define BEARING_WINDOW 1.0F // seconds: over longer, even a planted foot drifts
 #define STEP_DWELL 0.12F    // seconds: a foot in the air does not hang for as long
 #define STEP_TRAVEL 0.05F
+#define STRAIGHT_LEG 0.8F
 
 // Samples through which some point of a foot is at rest.
 typedef struct pause {
@@ -71,10 +73,17 @@ static float travel_in(const lk_contacts *c, const lk_vec3 *track, pause at, boo
 // A foot bears the body if it stays put while the hip moves on. One in the air goes with the hip.
 static bool bears_body(const lk_contacts *c, const lk_foot_state *foot, pause at, float least_travel,
                        bool steady) {
-  float hip = travel_in(c, foot->track[LK_HIP], at, steady);
-  float sole = lk_min(travel_in(c, foot->track[LK_HEEL], at, steady),
-                      travel_in(c, foot->track[LK_TOE], at, steady));
-  return hip > least_travel && hip > BEARING_RATIO * sole;
+  int window = int_max(samples_in(c, BEARING_WINDOW), 4);
+  for (int from = at.from; from == at.from || from + (window / 2) < at.to; from += window / 4) {
+    pause part = {from, int_min(from + window, at.to)};
+    float hip = travel_in(c, foot->track[LK_HIP], part, steady);
+    float sole = lk_min(travel_in(c, foot->track[LK_HEEL], part, steady),
+                        travel_in(c, foot->track[LK_TOE], part, steady));
+    if (hip > least_travel && hip > BEARING_RATIO * sole) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static bool dwells(const lk_contacts *c, pause at) {
@@ -84,7 +93,7 @@ static bool dwells(const lk_contacts *c, pause at) {
 static bool shows_a_ground(const lk_contacts *c) {
   for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
     for (pause at = {c->begin, c->begin}; next_pause(c, foot, &at);) {
-      if (dwells(c, at) && bears_body(c, foot, at, 0.25F * TOUCH_HEIGHT, true)) {
+      if (dwells(c, at) && bears_body(c, foot, at, 0.25F * SETTLING, true)) {
         return true;
       }
     }
@@ -136,7 +145,7 @@ void lk_contacts_place_floor(lk_contacts *c) {
   if (options->rest_is_placed && v3_dot(options->rest_up, c->findings.up) > 0.99F) {
     float floor = options->rest_floor / scale;
     float lift = implied_floor(c) - floor;
-    if (lift < 2 * TOUCH_HEIGHT) {
+    if (lift < 2 * SETTLING) {
       hold_bases_to(c, floor, MOST_MISMATCH);
     } else if (!shows_a_ground(c)) {
       hold_bases_to(c, floor, 0);
@@ -145,16 +154,15 @@ void lk_contacts_place_floor(lk_contacts *c) {
   c->findings.floor = implied_floor(c) * scale;
 }
 
+// The height at which the point rests during the pause; infinite if it never does.
 static float level_in(const lk_contacts *c, const lk_foot_state *foot, int p, pause at) {
-  float lowest = INFINITY;
   int resting = 0;
   float *heights = c->spare[0] + c->begin;
   for (int i = at.from; i < at.to; i++) {
     heights[resting] = foot->track[p][i].y;
-    lowest = lk_min(lowest, heights[resting]);
     resting += point_rests(c, foot, p, i);
   }
-  return resting > 0 ? lk_quantile(heights, resting, 0.25F) : lowest;
+  return resting > 0 ? lk_quantile(heights, resting, 0.25F) : INFINITY;
 }
 
 // Gives the foothold's height above the lowest floor.
@@ -165,7 +173,8 @@ static float measure_foothold(const lk_contacts *c, const lk_foot_state *foot, f
     rise = lk_min(rise, hold->level[p] - foot->base[p]);
   }
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
-    hold->level[p] = lk_min(hold->level[p], foot->base[p] + rise + MOST_TILT);
+    float flat_level = foot->base[p] + rise;
+    hold->level[p] = isinf(hold->level[p]) ? flat_level : lk_min(hold->level[p], flat_level + MOST_TILT);
   }
   return rise;
 }
@@ -173,19 +182,29 @@ static float measure_foothold(const lk_contacts *c, const lk_foot_state *foot, f
 // A foot comes down onto a foothold, but rises into the pause at the top of a step or a hop.
 static bool is_apex(const lk_contacts *c, const lk_foot_state *foot, pause at) {
   int before = int_max(at.from - int_max(samples_in(c, STEP_DWELL / 3), 1), c->begin);
-  float top = clearance_at(foot, at.from + ((at.to - at.from) / 2)) - (0.25F * TOUCH_HEIGHT);
+  float top = clearance_at(foot, at.from + ((at.to - at.from) / 2)) - (0.25F * SETTLING);
   return clearance_at(foot, before) < top;
 }
 
-static bool is_foothold(const lk_contacts *c, const lk_foot_state *foot, pause at, float rise) {
-  if (rise > TOUCH_HEIGHT && is_apex(c, foot, at) && (rise < MOST_MISMATCH || !dwells(c, at))) {
-    return false;
+static bool straightens(const lk_foot_state *foot, pause at) {
+  for (int i = at.from; i < at.to; i++) {
+    if (foot->track[LK_HIP][i].y - foot->track[LK_HEEL][i].y > STRAIGHT_LEG) {
+      return true;
+    }
   }
-  if (rise < 2 * TOUCH_HEIGHT) {
+  return false;
+}
+
+static bool is_foothold(const lk_contacts *c, const lk_foot_state *foot, pause at, float rise) {
+  if (rise < 2 * SETTLING) {
     return true;
   }
-  bool may_be_step = !c->options.has_floor && dwells(c, at);
-  return (may_be_step || rise < MOST_MISMATCH) && bears_body(c, foot, at, STEP_TRAVEL, false);
+  if (rise < MOST_MISMATCH) {
+    return (dwells(c, at) || !is_apex(c, foot, at)) && bears_body(c, foot, at, STEP_TRAVEL, false);
+  }
+  // On ground that follows the feet, a dangling foot stands still too, but a seated leg is bent.
+  return !c->options.has_floor && dwells(c, at) && (!c->is_following || straightens(foot, at)) &&
+         bears_body(c, foot, at, STEP_TRAVEL, false);
 }
 
 // Between two footholds the nearer one counts, unless the foot is already below it.
@@ -195,7 +214,7 @@ static void fill_levels(const lk_foot_state *foot, const foothold *before, const
     float lower = lk_min(before->level[p], after->level[p]);
     for (int i = before->pause.to; i < after->pause.to; i++) {
       float level = i < middle ? before->level[p] : after->level[p];
-      float limit = foot->track[p][i].y + (2 * TOUCH_HEIGHT);
+      float limit = foot->track[p][i].y + (2 * SETTLING);
       if (level > limit) {
         level = lower > limit ? lk_min(lower, foot->base[p]) : lower;
       }

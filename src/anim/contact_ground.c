@@ -4,8 +4,8 @@
 
 #define SUPPORT_WINDOW 0.2F // seconds each way: longer than a runner's flight
 #define FOLLOW_WINDOW 0.1F  // seconds each way
-#define STEADY_SHARE 0.85F  // of the supporting samples that one velocity must explain
-#define STEADY_SHARE_OF_CYCLE 0.6F // a loop neither starts nor stops, however loosely it is keyed
+#define STEADY_SHARE 0.6F  // of the supporting samples that one velocity must explain
+#define STEADY_WINDOW 0.6F // seconds: a step
 #define PINNED_RANGE 0.5F   // hips that stay within this do not travel
 
 // The samples at which some point seems to carry the body, and that point's velocity.
@@ -19,7 +19,7 @@ static lk_vec3 hips_velocity(const lk_contacts *c, int i) {
   for (int f = 0; f < c->foot_count; f++) {
     sum = v3_add(sum, velocity_at(c, c->feet[f].track[LK_HIP], i));
   }
-  return flat(v3_scale(sum, 1 / (float)c->foot_count));
+  return v3_scale(sum, 1 / (float)c->foot_count);
 }
 
 // A point keyed by hand may instead sweep under the hip on a shallow arc, or bounce.
@@ -69,7 +69,7 @@ static supports find_supports(const lk_contacts *c) {
     for (int k = int_max(i - reach, c->begin); k <= int_min(i + reach, c->end - 1); k += skip) {
       floor = lk_min(floor, lowest[k]);
     }
-    found.velocity[i] = support_at(c, i, floor + (2 * TOUCH_HEIGHT), forward);
+    found.velocity[i] = support_at(c, i, floor + (2 * SETTLING), forward);
     found.count += found.velocity[i].y > 0;
   }
   return found;
@@ -92,17 +92,33 @@ static bool median_velocity(const lk_contacts *c, const supports *found, int fro
   return count > 0;
 }
 
-// The share of the supports that would not slip on ground of this velocity.
-static float explained_share(const lk_contacts *c, const supports *found, lk_vec3 ground) {
+// The share of the supports from `from` up to `to` that would not slip on ground of this velocity.
+// A stretch with hardly any counts as explained.
+static float explained_share(const lk_contacts *c, const supports *found, lk_vec3 ground, int from,
+                             int to) {
   int agreeing = 0;
-  for (int i = c->begin; i < c->end; i++) {
+  int count = 0;
+  for (int i = from; i < int_min(to, c->end); i++) {
     if (found->velocity[i].y > 0) {
-      float body_speed = flat_length(v3_sub(hips_velocity(c, i), ground));
+      float body_speed = flat_length(v3_sub(c->body[i], ground));
       float slip = flat_length(v3_sub(found->velocity[i], ground));
       agreeing += slip < SLIP_SHARE * lk_max(SLIP_SPEED, body_speed);
+      count++;
     }
   }
-  return (float)agreeing / (float)int_max(found->count, 1);
+  return count * 4 < to - from && count < found->count ? 1 : (float)agreeing / (float)int_max(count, 1);
+}
+
+// A loosely keyed cycle misses its ground now and then. A stop or a turn misses it for a step.
+static bool fits_throughout(const lk_contacts *c, const supports *found, lk_vec3 ground) {
+  int window = int_max(samples_in(c, STEADY_WINDOW), 2);
+  for (int from = c->begin; from + (window / 2) < c->end; from += window / 2) {
+    int start = int_max(int_min(from, c->end - window), c->begin);
+    if (explained_share(c, found, ground, start, start + window) < 0.5F * STEADY_SHARE) {
+      return false;
+    }
+  }
+  return explained_share(c, found, ground, c->begin, c->end) >= STEADY_SHARE;
 }
 
 static bool hips_travel(const lk_contacts *c) {
@@ -115,6 +131,16 @@ static bool hips_travel(const lk_contacts *c) {
     }
   }
   return false;
+}
+
+// A stride quickens and slows with each step, but not by much.
+static void drop_strays(const lk_contacts *c, const supports *found, lk_vec3 ground) {
+  for (int i = c->begin; i < c->end; i++) {
+    float body_speed = flat_length(v3_sub(c->body[i], ground));
+    if (flat_length(v3_sub(found->velocity[i], ground)) > 0.5F * SLIP_SHARE * body_speed) {
+      found->velocity[i].y = 0;
+    }
+  }
 }
 
 // The ground goes with whatever supports the body, and changes evenly through a flight.
@@ -153,12 +179,22 @@ static void set_steady_ground(lk_contacts *c, lk_vec3 velocity) {
   }
 }
 
+// Ground that follows shuffling feet goes one way and then back.
+static bool keeps_moving(const lk_contacts *c, lk_vec3 velocity) {
+  double progress = 0;
+  for (int i = c->first; i < c->count; i++) {
+    progress += v3_dot(c->ground[i], velocity);
+  }
+  return progress > 0.7 * v3_dot(velocity, velocity) * (c->count - c->first);
+}
+
 static void estimate_ground(lk_contacts *c) {
   supports found = find_supports(c);
   lk_vec3 steady = v3(0, 0, 0);
   median_velocity(c, &found, c->begin, c->end, &steady);
-  bool is_steady = explained_share(c, &found, steady) >=
-                   (c->findings.loop ? STEADY_SHARE_OF_CYCLE : STEADY_SHARE);
+  // A trace of velocity is noise, and would add up to travel over a long stand.
+  steady = flat_length(steady) < 0.25F * REST_SPEED ? v3(0, 0, 0) : steady;
+  bool is_steady = fits_throughout(c, &found, steady);
   bool travels = hips_travel(c);
   float speed = flat_length(steady);
   float body_speed = flat_length(v3_sub(mean_hips_velocity(c), steady));
@@ -168,17 +204,24 @@ static void estimate_ground(lk_contacts *c) {
   }
   set_steady_ground(c, steady);
   c->is_striding = is_steady && body_speed > SLIP_SPEED;
-  if (!travels && !c->is_striding) {
+  c->is_following = !travels && !c->is_striding;
+  if (!travels) {
+    if (c->is_striding) {
+      drop_strays(c, &found, steady);
+    }
     follow_supports(c, &found);
   }
   // Ground that is slow beside the body is root motion with some sliding, and is reported as still.
-  if (is_steady && speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {
+  if (is_steady && keeps_moving(c, steady) && speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {
     lk_vec3 world = v3_add_scaled(v3_scale(c->across, steady.x), c->along, steady.z);
     c->findings.ground_velocity = v3_scale(world, c->findings.leg_length);
   }
 }
 
 void lk_contacts_find_ground(lk_contacts *c) {
+  for (int i = c->begin; i < c->end; i++) {
+    c->body[i] = hips_velocity(c, i);
+  }
   if (c->options.has_ground_velocity) {
     c->findings.ground_velocity = c->options.ground_velocity;
     set_steady_ground(c, flat(to_track_space(c, c->options.ground_velocity)));
@@ -186,6 +229,7 @@ void lk_contacts_find_ground(lk_contacts *c) {
     estimate_ground(c);
   }
   for (int i = c->begin; i < c->end; i++) {
-    c->body_speed[i] = flat_length(v3_sub(hips_velocity(c, i), c->ground[i]));
+    c->body[i] = v3_sub(c->body[i], c->ground[i]);
+    c->body_speed[i] = flat_length(c->body[i]);
   }
 }

@@ -3,7 +3,7 @@
 
 #define SHORTEST_FLIGHT 0.05F  // seconds: no foot leaves the ground and returns sooner
 #define SHORTEST_CONTACT 0.03F // seconds
-#define LONGEST_SLIDE 0.5F
+#define SHORTEST_SLIDE 0.15F // seconds: a swing skims the floor for less
 
 static lk_foot_part firmer_part(const lk_foot_state *foot, int i) {
   return foot->margin[LK_TOE][i] > foot->margin[LK_HEEL][i] ? LK_TOE : LK_HEEL;
@@ -54,31 +54,36 @@ static void remove_short_runs(const lk_contacts *c, const lk_foot_state *foot, l
   }
 }
 
-// Whether the foot went nowhere between two contacts: it slid a little way along the floor, or
-// rocked above it without keeping up with the body as a stepping foot does.
+// Whether the foot took no step between two contacts: it slid along the floor, or rocked above it
+// without keeping up with the body. A slide is plain enough to need no contact either side.
 static bool is_false_step(const lk_contacts *c, const lk_foot_state *foot, int from, int to) {
   float peak = 0;
   float body_travel = 0;
   lk_vec3 travel = v3(0, 0, 0);
   for (int i = from; i < to; i++) {
-    peak = lk_max(peak, height_at(foot, i));
+    lk_vec3 velocity = ground_relative(c, foot->track[LK_HEEL], i);
+    bool is_backward = c->body_speed[i] > SLIP_SPEED && v3_dot(velocity, flat(c->body[i])) < 0;
+    travel = v3_add_scaled(travel, velocity, is_backward && c->is_striding ? 0 : c->step);
     body_travel += lk_max(c->body_speed[i], 0.5F * SLIP_SPEED) * c->step;
-    travel = v3_add_scaled(travel, ground_relative(c, foot->track[LK_HEEL], i), c->step);
+    peak = lk_max(peak, height_at(foot, i));
   }
-  return (peak < 0.25F * TOUCH_HEIGHT && flat_length(travel) < LONGEST_SLIDE) ||
-         (peak < c->touch_height + TOUCH_HEIGHT && flat_length(travel) < body_travel);
+  bool is_between = from > c->begin && to < c->end;
+  if (peak < 0.25F * SETTLING && !c->is_striding) {
+    return is_between || (float)(to - from) * c->step > SHORTEST_SLIDE;
+  }
+  return is_between && peak < c->touch_height + SETTLING && flat_length(travel) < body_travel;
 }
 
 static void remove_false_steps(const lk_contacts *c, const lk_foot_state *foot) {
-  int to = run_end(foot, LK_WHOLE_FOOT, c->begin, c->end, false);
-  while (to < c->end) {
-    int from = run_end(foot, LK_WHOLE_FOOT, to, c->end, true);
-    to = run_end(foot, LK_WHOLE_FOOT, from, c->end, false);
-    if (to < c->end && is_false_step(c, foot, from, to)) {
+  int from = run_end(foot, LK_WHOLE_FOOT, c->begin, c->end, true);
+  while (from < c->end) {
+    int to = run_end(foot, LK_WHOLE_FOOT, from, c->end, false);
+    if (is_false_step(c, foot, from, to)) {
       for (int i = from; i < to; i++) {
         set_contact(foot, LK_WHOLE_FOOT, i, true);
       }
     }
+    from = run_end(foot, LK_WHOLE_FOOT, to, c->end, true);
   }
 }
 

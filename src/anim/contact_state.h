@@ -8,14 +8,13 @@
 #include "math/vec3.h"
 
 // A point touches while it is low and slow. These four were fitted to force plates.
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
-#define TOUCH_HEIGHT TUNE("H", 0.02F) // how far a sole and its flesh give
-#define TOUCH_LEAD TUNE("D", 0.003F)  // seconds by which the sole's edge leads or trails the joint
-#define SLIP_SPEED TUNE("C", 0.5F)    // how fast a loaded foot rolls and pivots on the spot
-#define SLIP_SHARE TUNE("K", 0.7F)    // or this share of the body's speed, when that is more
+#define TOUCH_HEIGHT 0.015F // how far a sole and its flesh give
+#define TOUCH_LEAD 0.005F  // seconds by which the sole's edge leads or trails the joint
+#define SLIP_SPEED 0.5F    // how fast a loaded foot rolls and pivots on the spot
+#define SLIP_SHARE 0.7F    // or this share of the body's speed, when that is more
 
+// How far a planted foot creeps up and down as its owner shifts weight.
+#define SETTLING 0.02F
 // A point slower than this, up or down, is at rest.
 #define REST_SPEED 0.2F
 // Of one end of a planted foot above the other, on ground that is not level.
@@ -56,8 +55,10 @@ struct lk_contacts {
   float touch_height; // TOUCH_HEIGHT, or more where the clip is loose about its floor
   lk_vec3 steady_ground; // the one velocity that best fits the ground
   bool is_striding;      // in place, on ground that moves steadily
+  bool is_following; // the ground was taken to go with the lowest foot
   lk_vec3 *ground;       // its velocity
-  float *body_speed;     // against the ground
+  lk_vec3 *body; // the velocity of the hips against the ground
+  float *body_speed; // its level part
   lk_vec3 *spare_vectors;
   float *spare[2];
   void *memory;
@@ -104,7 +105,7 @@ static inline lk_vec3 ground_relative(const lk_contacts *c, const lk_vec3 *track
 }
 
 static inline float most_slip_at(const lk_contacts *c, int i) {
-  return lk_max(SLIP_SPEED, SLIP_SHARE * c->body_speed[i]);
+  return lk_max(SLIP_SPEED, SLIP_SHARE * v3_length(c->body[i]));
 }
 
 // `velocity` is against the ground.

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#define LEAST_UPRIGHT 0.15F // share of a clip that must stand along the rest pose's up to keep it
+#define LEAST_UPRIGHT 0.1F // share of a clip that must stand along the rest pose's up to keep it
 #define LEAD_IN_SEARCH 0.5F // seconds
 #define LEAST_SNAP 0.05F
 #define LOOP_MISMATCH 0.02F
-#define LEAST_SMOOTHING 0.02F // seconds each way
+#define LEAST_SMOOTHING 0.015F // seconds each way
 #define MOST_SMOOTHING 0.08F
 
 // From the middle of the feet to the middle of the hips; world.
@@ -28,24 +28,29 @@ static float upright_share(const lk_contacts *c, lk_vec3 up) {
   return (float)upright / (float)c->count;
 }
 
-// Whether the body sits, lies or crawls on the rest pose's floor, which explains legs that do not
-// point down.
-static bool lies_on_rest_floor(const lk_contacts *c) {
-  const lk_contact_options *options = &c->options;
-  float floor = options->rest_is_placed ? options->rest_floor : 0;
-  float scale = 1 / c->findings.leg_length;
-  int lying = 0;
-  for (int i = 0; i < c->count; i++) {
-    float hips = 0;
-    float heels = 0;
-    for (int f = 0; f < c->foot_count; f++) {
-      hips += (v3_dot(c->feet[f].world[LK_HIP][i], options->rest_up) - floor) * scale;
-      heels += (v3_dot(c->feet[f].world[LK_HEEL][i], options->rest_up) - floor) * scale;
+// Whether, taking `up` for up, the feet come down to `floor`, and neither they nor the hips sink
+// through it.
+static bool rests_on(const lk_contacts *c, lk_vec3 up, float floor) {
+  float lowest_heel = INFINITY;
+  float lowest_hip = INFINITY;
+  for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (int i = 0; i < c->count; i++) {
+      lowest_heel = lk_min(lowest_heel, v3_dot(foot->world[LK_HEEL][i], up) - floor);
+      lowest_hip = lk_min(lowest_hip, v3_dot(foot->world[LK_HIP][i], up) - floor);
     }
-    hips /= (float)c->foot_count;
-    lying += hips > 0.08F && hips < 1.5F && heels > -0.1F * (float)c->foot_count;
   }
-  return (float)lying > 0.9F * (float)c->count;
+  float length = c->findings.leg_length;
+  return lowest_hip > 0.02F * length && lowest_heel > -0.1F * length && lowest_heel < 2 * length;
+}
+
+static bool hips_move(const lk_contacts *c) {
+  const lk_vec3 *hip = c->feet[0].world[LK_HIP];
+  for (int i = 1; i < c->count; i++) {
+    if (v3_distance(hip[i], hip[0]) > 0.1F * c->findings.leg_length) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static lk_vec3 nearest_axis(lk_vec3 v) {
@@ -60,14 +65,18 @@ static lk_vec3 choose_up(const lk_contacts *c) {
     return v3_normalize_or(c->options.up, v3(0, 1, 0));
   }
   lk_vec3 rest_up = v3_normalize_or(c->options.rest_up, v3(0, 1, 0));
-  if (upright_share(c, rest_up) >= LEAST_UPRIGHT || lies_on_rest_floor(c)) {
+  if (upright_share(c, rest_up) >= LEAST_UPRIGHT) {
     return rest_up;
   }
   lk_vec3 sum = v3(0, 0, 0);
   for (int i = 0; i < c->count; i++) {
     sum = v3_add(sum, stance_at(c, i));
   }
-  return nearest_axis(sum);
+  // Legs that never point down belong to a clip with another axis, or to a body that sits or lies.
+  lk_vec3 along_legs = nearest_axis(sum);
+  bool lies = rests_on(c, rest_up, c->options.rest_is_placed ? c->options.rest_floor : 0);
+  bool stands = rests_on(c, along_legs, 0) && (!c->options.rest_is_placed || hips_move(c));
+  return lies && !stands ? rest_up : along_legs;
 }
 
 // The furthest that any point goes from sample `i` to the next.
