@@ -37,7 +37,7 @@ struct lk_player {
   lk_step step;
   lk_layer *layers;
   size_t layer_count;
-  lk_voice *solo; // set by an update when one voice is all there is to play, until any change
+  lk_voice *solo;    // set by an update when one voice is all there is to play, until any change
   uint32_t revision; // of the scene, when destroyed nodes were last looked for
 };
 

@@ -190,8 +190,8 @@ WIDE_INLINE wide_quat turn_towards(wide_quat from, wide_quat to, wide share) {
   return wquat_select(partial, wquat_slerp(from, to, share), to);
 }
 
-WIDE_INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane, wide_mask mask,
-                           wide share, lk_block *local) {
+WIDE_INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane,
+                                wide_mask mask, wide share, lk_block *local) {
   float *rows = rows_of(local, strip) + lane;
   if (strip->channel == LK_ROTATION) {
     wide_quat mixed = turn_towards(load_rotation(rows), rotation_at(at, strip, lane), share);
@@ -210,8 +210,9 @@ WIDE_INLINE wide growth(wide change, wide reference) {
 }
 
 // The reference is the clip at `start`, or the rest pose if that is NULL.
-WIDE_INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *strip, size_t lane,
-                      wide_mask mask, wide share, const lk_block *rest, lk_block *local) {
+WIDE_INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *strip,
+                           size_t lane, wide_mask mask, wide share, const lk_block *rest,
+                           lk_block *local) {
   float *rows = rows_of(local, strip) + lane;
   const float *rest_rows = rows_of(rest, strip) + lane;
   if (strip->channel == LK_ROTATION) {
