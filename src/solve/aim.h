@@ -27,6 +27,7 @@ typedef struct lk_aim_joint {
   lk_input input;
   lk_quat turn;     // the last output is input * turn
   lk_quat rotation; // scratch: the pose being solved
+  lk_quat wanted;   // scratch: the turn that a flip is heading for
   lk_sight sight;   // scratch: in the frame that `rotation` turns
 } lk_aim_joint;
 
@@ -34,10 +35,10 @@ struct lk_aim {
   lk_step step;
   uint32_t revision; // the scene's when the nodes were last checked
   int32_t joint_count;
-  int32_t parent;  // of the root
-  bool is_simple;  // one free joint, which carries neither the target nor the pole
+  int32_t parent; // of the root
+  bool is_simple; // one free joint, which carries neither the target nor the pole
   bool has_up;
-  int iterations;  // that the last solve took
+  int iterations;   // that the last solve took
   lk_vec3 aimed_at; // world
   lk_aim_request request;
   // The tip's axes, orthonormal: side, up, forward. Rows of four, for the kernel to gather.

@@ -1,0 +1,130 @@
+#include "limbik/aim.h"
+
+#include "bind/api/chain.h"
+#include "bind/bind.h"
+#include "scene/step.h"
+
+#include <limits.h>
+
+extern const lkb_type lkb_aim_type;
+
+// The keys of aim:set follow the two that are fixed.
+enum { FIXED_KEYS = 2 };
+static const char *const keys[] = {"root",  "tip",        "target",    "forward", "offset",
+                                   "up",    "pole",       "world_up",  "weight",  "stiffness",
+                                   "start", "iterations", "tolerance", NULL};
+
+static lk_aim *check_aim(lua_State *L) { return lkb_check_object(L, 1, &lkb_aim_type, "self"); }
+static lk_scene *scene_of(lk_aim *aim) { return ((lk_step *)aim)->scene; }
+
+static bool is_false(lua_State *L, int index) {
+  return lua_isboolean(L, index) && !lua_toboolean(L, index);
+}
+
+// Leaves on the stack what holds the stiffness.
+static void read_options(lua_State *L, int table, lk_scene *scene, lk_aim_options *options) {
+  lkb_option_target(L, table, "target", scene, &options->target);
+  lkb_option_target(L, table, "pole", scene, &options->pole);
+  lkb_option_vec3(L, table, "forward", &options->forward);
+  lkb_option_vec3(L, table, "offset", &options->offset);
+  lkb_option_vec3(L, table, "world_up", &options->world_up);
+  lkb_option_float(L, table, "weight", &options->weight);
+  lkb_option_float(L, table, "tolerance", &options->tolerance);
+  lkb_option_integer(L, table, "iterations", 1, INT_MAX, &options->iterations);
+  lkb_option_start(L, table, &options->start);
+  if (lkb_push_option(L, table, "up")) {
+    options->up = is_false(L, -1) ? v3(0, 0, 0) : lkb_check_vec3(L, -1, "up");
+  }
+  if (lkb_push_option(L, table, "stiffness")) {
+    int list = lua_gettop(L);
+    options->stiffness_count = is_false(L, list) ? 0 : (size_t)lkb_check_list(L, list, "stiffness");
+    if (options->stiffness_count) {
+      options->stiffness = lkb_check_floats(L, list, "stiffness", options->stiffness_count);
+    }
+  }
+}
+
+static int push_result(lua_State *L, lk_aim_result result) {
+  return lkb_push_solve_result(L,
+                               &(lk_solve_result){result.reached, result.angle, result.iterations});
+}
+
+static int new_aim(lua_State *L) {
+  lkb_check_options(L, 1, keys);
+  lk_aim_options options = lk_aim_defaults();
+  lk_scene *scene = NULL;
+  if (!lkb_option_node(L, 1, "tip", &scene, &options.tip)) {
+    lkb_fail(L, "tip, the joint that looks, is missing");
+  }
+  lkb_option_node(L, 1, "root", &scene, &options.root);
+  read_options(L, 1, scene, &options);
+  lkb_new_box(L, &lkb_aim_type);
+  lk_aim *aim = NULL;
+  lk_error error;
+  lkb_check(L, lk_aim_create(scene, &options, &aim, &error), &error);
+  lkb_adopt(L, aim);
+  return 1;
+}
+
+static int solve(lua_State *L) {
+  lk_aim *aim = check_aim(L);
+  lk_target target = {0};
+  if (!lua_isnoneornil(L, 2)) {
+    lk_scene *scene = scene_of(aim);
+    int index = 2;
+    target = lkb_take_target(L, &index, "target", &scene);
+  }
+  lk_aim_result result;
+  lk_error error;
+  lkb_check(L, lk_aim_solve(aim, target.type == LK_TARGET_NONE ? NULL : &target, &result, &error),
+            &error);
+  return push_result(L, result);
+}
+
+static int set(lua_State *L) {
+  lk_aim *aim = check_aim(L);
+  lkb_check_options(L, 2, keys + FIXED_KEYS);
+  lk_aim_options options = lk_aim_get_options(aim);
+  read_options(L, 2, scene_of(aim), &options);
+  lk_error error;
+  lkb_check(L, lk_aim_set_options(aim, &options, &error), &error);
+  return 0;
+}
+
+static int set_target(lua_State *L) {
+  lk_aim *aim = check_aim(L);
+  lk_scene *scene = scene_of(aim);
+  int index = 2;
+  lk_target target = lkb_take_target(L, &index, "target", &scene);
+  lk_error error;
+  lkb_check(L, lk_aim_set_target(aim, target, &error), &error);
+  return 0;
+}
+
+static int result(lua_State *L) { return push_result(L, lk_aim_get_result(check_aim(L))); }
+
+static int rotate_for_target(lua_State *L) {
+  lk_scene *scene = NULL;
+  lk_node joint = lkb_check_node(L, 1, "joint", &scene);
+  lk_node tip = lkb_check_node(L, 2, "tip", &scene);
+  int index = 3;
+  lk_target target = lkb_take_target(L, &index, "target", &scene);
+  lk_error error;
+  lk_vec3 point = target.point;
+  if (target.type == LK_TARGET_NODE) {
+    lkb_check(L, lk_node_position(scene, target.node, LK_WORLD, &point, &error), &error);
+  }
+  lkb_check(L, lk_rotate_for_target(scene, joint, tip, point, &error), &error);
+  return 0;
+}
+
+static const luaL_Reg methods[] = {
+    {"solve", solve}, {"set", set}, {"set_target", set_target}, {"result", result}, {NULL, NULL}};
+const lkb_type lkb_aim_type = {.name = "aim", .methods = methods};
+
+void lkb_open_aim(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"aim", new_aim}, {"rotate_for_target", rotate_for_target}, {NULL, NULL}};
+  lkb_define_type(L, &lkb_aim_type);
+  lkb_export(L, functions);
+}

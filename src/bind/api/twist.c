@@ -1,0 +1,84 @@
+#include "limbik/twist.h"
+
+#include "bind/bind.h"
+
+extern const lkb_type lkb_twist_type;
+
+enum { MOST_JOINTS = 1024 };
+
+static lk_twist *check_twist(lua_State *L) {
+  return lkb_check_object(L, 1, &lkb_twist_type, "self");
+}
+
+// Leaves on the stack what holds the arrays.
+static void read_joints(lua_State *L, lk_scene *scene, lk_twist_options *options) {
+  if (!lkb_push_option(L, 1, "joints")) {
+    lkb_fail(L, "joints, the list of those that share the twist, is missing");
+  }
+  int list = lua_gettop(L), count = lkb_check_list(L, list, "joints");
+  if (count < 1 || count > MOST_JOINTS) {
+    lkb_fail(L, "joints must have from 1 to %d entries, got %d", MOST_JOINTS, count);
+  }
+  lk_node *joints = lkb_new_userdata(L, (size_t)count * sizeof *joints);
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(L, list, i + 1);
+    joints[i] = lkb_check_node(L, -1, "each of joints", &scene);
+    lua_pop(L, 1);
+  }
+  options->joints = joints;
+  options->joint_count = (size_t)count;
+  if (lkb_push_option(L, 1, "shares")) {
+    int shares = lkb_check_list(L, -1, "shares");
+    if (shares != count) {
+      lkb_fail(L, "shares must have %d entries, one for each joint, got %d", count, shares);
+    }
+    options->shares = lkb_check_floats(L, lua_gettop(L), "shares", (size_t)count);
+  }
+}
+
+static int new_twist(lua_State *L) {
+  static const char *const keys[] = {"tip", "joints", "shares", "weight", NULL};
+  lkb_check_options(L, 1, keys);
+  lk_twist_options options = lk_twist_defaults();
+  lk_scene *scene = NULL;
+  if (!lkb_option_node(L, 1, "tip", &scene, &options.tip)) {
+    lkb_fail(L, "tip, the joint whose twist is spread, is missing");
+  }
+  lkb_option_float(L, 1, "weight", &options.weight);
+  read_joints(L, scene, &options);
+  lkb_new_box(L, &lkb_twist_type);
+  lk_twist *twist = NULL;
+  lk_error error;
+  lkb_check(L, lk_twist_create(scene, &options, &twist, &error), &error);
+  lkb_adopt(L, twist);
+  return 1;
+}
+
+static int solve(lua_State *L) {
+  float angle;
+  lk_error error;
+  lkb_check(L, lk_twist_solve(check_twist(L), &angle, &error), &error);
+  lua_pushnumber(L, angle);
+  return 1;
+}
+
+static int set(lua_State *L) {
+  static const char *const keys[] = {"weight", NULL};
+  lk_twist *twist = check_twist(L);
+  lkb_check_options(L, 2, keys);
+  float weight;
+  lk_error error;
+  if (lkb_option_float(L, 2, "weight", &weight)) {
+    lkb_check(L, lk_twist_set_weight(twist, weight, &error), &error);
+  }
+  return 0;
+}
+
+static const luaL_Reg methods[] = {{"solve", solve}, {"set", set}, {NULL, NULL}};
+const lkb_type lkb_twist_type = {.name = "twist", .methods = methods};
+
+void lkb_open_twist(lua_State *L) {
+  static const luaL_Reg functions[] = {{"twist", new_twist}, {NULL, NULL}};
+  lkb_define_type(L, &lkb_twist_type);
+  lkb_export(L, functions);
+}
