@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.18...3.25)
 
 file(STRINGS src/limbik/base.h version_line REGEX "#define LK_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
@@ -15,6 +15,7 @@ set(LIMBIK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 option(LIMBIK_SIMD "Use vector instructions" ON)
 option(LIMBIK_COMMAND "Build the limbik command" ${is_top_level})
 option(LIMBIK_TESTS "Build the tests and the benchmark" ${is_top_level})
+option(LIMBIK_INSTALL "Add the rules that install and package limbik" ${is_top_level})
 
 include(cmake/compiler.cmake)
 include(cmake/core.cmake)
@@ -30,3 +31,8 @@ file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)
   include(${part})
 endforeach()
+
+include(cmake/exports.cmake)
+if(LIMBIK_INSTALL)
+  include(cmake/install.cmake)
+endif()

@@ -12,14 +12,20 @@ if(NOT lua_includes)
   # A prefix for each Lua, so that one build folder can switch among them.
   string(MAKE_C_IDENTIFIER "LUA_${LIMBIK_LUA}" found)
   if(LIMBIK_LUA STREQUAL "luajit")
-    pkg_search_module(${found} REQUIRED luajit)
+    pkg_search_module(${found} luajit)
   else()
     string(REPLACE "." "" digits ${LIMBIK_LUA})
-    pkg_search_module(${found} REQUIRED lua${LIMBIK_LUA} lua-${LIMBIK_LUA} lua${digits})
+    pkg_search_module(${found} lua${LIMBIK_LUA} lua-${LIMBIK_LUA} lua${digits})
+  endif()
+  if(NOT ${found}_FOUND)
+    message(FATAL_ERROR "pkg-config does not know Lua ${LIMBIK_LUA}. Install its headers (Debian: liblua5.4-dev, "
+                        "libluajit-5.1-dev), or set LIMBIK_LUA_INCLUDE_DIR, or choose another with LIMBIK_LUA")
   endif()
   set(lua_includes ${${found}_INCLUDE_DIRS})
   set(lua_libraries ${${found}_LINK_LIBRARIES})
 endif()
+
+string(REPLACE luajit 5.1 lua_version ${LIMBIK_LUA})
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB bind_sources CONFIGURE_DEPENDS src/bind/*.c)
@@ -50,13 +56,19 @@ add_library(limbik_module MODULE $<TARGET_OBJECTS:limbik_bindings>)
 target_link_libraries(limbik_module PRIVATE limbik_static)
 set_target_properties(limbik_module PROPERTIES OUTPUT_NAME limbik PREFIX "")
 if(WIN32)
+  if(NOT lua_libraries)
+    message(FATAL_ERROR "On Windows the module links to Lua: set LIMBIK_LUA_LIBRARY to the host's Lua library")
+  endif()
   target_link_libraries(limbik_module PRIVATE ${lua_libraries})
 elseif(APPLE)
   target_link_options(limbik_module PRIVATE LINKER:-undefined,dynamic_lookup)
 else()
   # Never unloaded: while Lua 5.1 closes, a script's finalizer may call in after it unloads modules.
-  target_link_options(limbik_module PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+  target_link_options(limbik_module PRIVATE LINKER:-z,nodelete)
 endif()
+
+# What `require` finds when limbik.testing is asked for before limbik.
+configure_file(lua/shim/limbik/testing.lua lua/limbik/testing.lua COPYONLY)
 
 if(LIMBIK_COMMAND)
   add_executable(limbik_command src/bind/command/main.c)

@@ -1,12 +1,33 @@
 #include "bind/compat.h"
 
-// Lua 5.1 cannot be asked its version, but only 5.3 and later compile integer division. The
-// functions used here have the same names and arguments in all of them.
-void lkb_check_version(lua_State *L) {
-  bool runs_integers = luaL_loadstring(L, "return 1 // 1") == 0;
+static bool compiles(lua_State *L, const char *code) {
+  int status = luaL_loadstring(L, code);
+  if (status == LUA_ERRMEM) {
+    lua_error(L);
+  }
   lua_settop(L, -2);
-  if (runs_integers != (LUA_VERSION_NUM >= 503)) {
-    luaL_error(L, "this limbik was built for " LUA_VERSION ", which is not the Lua that runs");
+  return status == 0;
+}
+
+// Lua 5.1 cannot be asked its version, so each is told by the syntax that it added. The functions
+// used here have the same names and arguments in all of them.
+static int running_version(lua_State *L) {
+  if (compiles(L, "return 1 // 1")) {
+    return compiles(L, "local a <const> = 1") ? 504 : 503;
+  }
+#if defined(LKB_WEAK_SYMBOLS) && LUA_VERSION_NUM == 501
+  if (!lua_setfenv) {
+    return 502;
+  }
+#endif
+  return 501;
+}
+
+void lkb_check_version(lua_State *L) {
+  if (running_version(L) != LUA_VERSION_NUM) {
+    luaL_error(L, "this limbik was built for " LUA_VERSION
+                  ", which is not the Lua that runs; build it "
+                  "with -DLIMBIK_LUA=5.4, 5.3, 5.1 or luajit to match");
   }
 #if LUA_VERSION_NUM >= 503
   luaL_checkversion(L);

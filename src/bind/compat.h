@@ -7,6 +7,52 @@
 #include <lualib.h>
 #include <stdbool.h>
 
+#if LUA_VERSION_NUM != 501 && LUA_VERSION_NUM != 503 && LUA_VERSION_NUM != 504
+#error "limbik needs Lua 5.1, 5.3, 5.4 or LuaJIT"
+#endif
+
+// Functions that another Lua lacks are weak, so that the module gets as far as saying which Lua it
+// was built for, where the loader would only name a missing symbol.
+#if defined(__ELF__) && defined(LK_BUILDING_MODULE)
+#define LKB_WEAK_SYMBOLS
+#if LUA_VERSION_NUM == 501
+#pragma weak luaL_loadbuffer
+#pragma weak luaL_prepbuffer
+#pragma weak lua_call
+#pragma weak lua_getfenv
+#pragma weak lua_insert
+#pragma weak lua_newuserdata
+#pragma weak lua_objlen
+#pragma weak lua_pcall
+#pragma weak lua_remove
+#pragma weak lua_replace
+#pragma weak lua_setfenv
+#pragma weak lua_tointeger
+#pragma weak lua_tonumber
+#else
+#pragma weak luaL_checkversion_
+#pragma weak luaL_loadbufferx
+#pragma weak luaL_prepbuffsize
+#pragma weak lua_callk
+#pragma weak lua_copy
+#pragma weak lua_getglobal
+#pragma weak lua_pcallk
+#pragma weak lua_rawlen
+#pragma weak lua_rotate
+#pragma weak lua_tointegerx
+#pragma weak lua_tonumberx
+#endif
+#if LUA_VERSION_NUM == 503
+#pragma weak lua_getuservalue
+#pragma weak lua_newuserdata
+#pragma weak lua_setuservalue
+#elif LUA_VERSION_NUM == 504
+#pragma weak lua_getiuservalue
+#pragma weak lua_newuserdatauv
+#pragma weak lua_setiuservalue
+#endif
+#endif
+
 // Raises an error in a Lua other than the one that the module was built for.
 void lkb_check_version(lua_State *L);
 
@@ -36,13 +82,10 @@ static inline void *lkb_new_userdata(lua_State *L, size_t size) {
   lua_setfenv(L, -2);
   return memory;
 }
+// One module serves both: LuaJIT answers this question, and Lua 5.1 gives -1.
 static inline bool lkb_collector_runs(lua_State *L) {
-#ifdef LUA_GCISRUNNING
-  return lua_gc(L, LUA_GCISRUNNING, 0) == 1;
-#else
-  (void)L;
-  return true;
-#endif
+  enum { IS_RUNNING = 9 };
+  return lua_gc(L, IS_RUNNING, 0) != 0;
 }
 #else
 static inline size_t lkb_length(lua_State *L, int index) { return (size_t)lua_rawlen(L, index); }
