@@ -20,11 +20,22 @@ typedef struct result {
   double nanoseconds, share;
 } result;
 
+static double reported_seconds;
+
+void bench_took(double seconds) { reported_seconds = seconds; }
+
+void bench_fail(const char *call) {
+  (void)fprintf(stderr, "limbik-bench: %s failed\n", call);
+  _Exit(1);
+}
+
 static void run_pass(const bench_side *side, result *best) {
   if (side->run) {
+    reported_seconds = 0;
     double start = now();
     best->share = side->run(side->data);
-    best->nanoseconds = fmin(best->nanoseconds, 1e9 * (now() - start) / side->operations);
+    double seconds = reported_seconds > 0 ? reported_seconds : now() - start;
+    best->nanoseconds = fmin(best->nanoseconds, 1e9 * seconds / side->operations);
   }
 }
 

@@ -26,6 +26,11 @@ typedef struct bench_row {
 void bench_compare(const bench_row *row);
 // Prints a figure that is not a time.
 void bench_figure(const char *title, double value, const char *unit, const char *wanted);
+// For a side that another process has timed: its `run` calls this with the time of a pass.
+void bench_took(double seconds);
+// Ends the program unless a call into limbik succeeds.
+#define BENCH_OK(call) ((call) == 0 ? (void)0 : bench_fail(#call))
+_Noreturn void bench_fail(const char *call);
 // Seeded and uniform.
 float bench_random(float low, float high);
 // Keeps the compiler from dropping the work behind `result`.

@@ -7,7 +7,8 @@
 
 typedef struct lua_side {
   lua_State *L;
-  int run; // on the stack
+  int run;        // on the stack
+  double seconds; // of a pass, if another process has timed it
 } lua_side;
 
 static double run_lua_side(void *data) {
@@ -16,6 +17,7 @@ static double run_lua_side(void *data) {
   lua_call(side->L, 0, 1);
   double share = lua_isnumber(side->L, -1) ? lua_tonumber(side->L, -1) : -1;
   lua_pop(side->L, 1);
+  bench_took(side->seconds);
   return share;
 }
 
@@ -36,7 +38,8 @@ static bench_side read_side(lua_State *L, const char *key, lua_side *side) {
     return (bench_side){.run = NULL};
   }
   lua_getfield(L, table, "run");
-  *side = (lua_side){L, lua_gettop(L)};
+  int run = lua_gettop(L);
+  *side = (lua_side){L, run, number_field(L, table, "seconds")};
   return (bench_side){string_field(L, table, "name"), run_lua_side, side,
                       number_field(L, table, "operations")};
 }

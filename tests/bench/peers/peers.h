@@ -1,0 +1,47 @@
+// Adapters for the libraries that are timed beside limbik. cmake/parts/peers.cmake builds each one
+// whose library is there.
+#ifndef BENCH_PEERS_H
+#define BENCH_PEERS_H
+
+#include "character.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Each `run` is that of a bench_side, and takes what `create` gave.
+
+void *ozz_characters_create(const character *model, const character_goals *goals, size_t count,
+                            int frames);
+double ozz_characters_run(void *data);
+void ozz_characters_free(void *data);
+
+// Model-space matrices, column-major, of a limb whose middle joint bends about its own X.
+typedef struct limb_problem {
+  float matrices[3][16];
+  lk_vec3 target, pole;
+} limb_problem;
+
+void *ozz_limbs_create(const limb_problem *problems, size_t count, int repeats);
+double ozz_limbs_run(void *data);
+void ozz_limbs_free(void *data);
+
+// An arm of hinges, each followed by a bone along Y.
+typedef struct hinged_arm {
+  int joints;
+  const lk_vec3 *axes;
+  const float *lengths, *start_angles;
+  const lk_vec3 *targets;
+  size_t target_count;
+  float tolerance;
+} hinged_arm;
+
+void *kdl_create(const hinged_arm *arm);
+double kdl_run(void *data);
+void kdl_free(void *data);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
