@@ -30,7 +30,8 @@ static limb_problem random_problem(void) {
     lk_matrix_multiply(&world, &local, &world);
     memcpy(problem.matrices[i], &world, sizeof world);
   }
-  problem.target = v3_add_scaled(joints[0].position, random_direction(), bench_random(0.15F, 0.79F));
+  problem.target =
+      v3_add_scaled(joints[0].position, random_direction(), bench_random(0.15F, 0.79F));
   problem.pole = v3_add(joints[0].position, random_direction());
   return problem;
 }
@@ -54,8 +55,8 @@ static void compare(const char *title, size_t group, double wanted) {
                    .ours = {NULL, solve_in_groups, &group, LIMBS * REPEATS},
                    .wanted = wanted};
 #ifdef BENCH_HAVE_OZZ
-  row.other =
-      (bench_side){"ozz", ozz_limbs_run, ozz_limbs_create(problems, LIMBS, REPEATS), LIMBS * REPEATS};
+  row.other = (bench_side){"ozz", ozz_limbs_run, ozz_limbs_create(problems, LIMBS, REPEATS),
+                           LIMBS * REPEATS};
   bench_compare(&row);
   ozz_limbs_free(row.other.data);
 #else
@@ -67,8 +68,12 @@ void bench_suite_limbs(void) {
   for (size_t i = 0; i < LIMBS; i++) {
     const limb_problem *p = &problems[i];
     problems[i] = random_problem();
-    jobs[i] = (lk_two_bone_job){.root = p->matrices[0], .middle = p->matrices[1], .tip = p->matrices[2],
-                                .target = p->target, .pole = p->pole};
+    jobs[i] = (lk_two_bone_job){.root = p->matrices[0],
+                                .middle = p->matrices[1],
+                                .tip = p->matrices[2],
+                                .target = p->target,
+                                .pole = p->pole,
+                                .middle_axis = {1, 0, 0}};
   }
   compare("The two-bone kernel, alone", 1, 2);
   compare("The two-bone kernel, in lanes", LIMBS, 8);
