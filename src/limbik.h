@@ -8,6 +8,7 @@
 #include "limbik/chain.h"
 #include "limbik/clip.h"
 #include "limbik/curve.h"
+#include "limbik/draw.h"
 #include "limbik/ground.h"
 #include "limbik/limit.h"
 #include "limbik/player.h"

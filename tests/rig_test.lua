@@ -70,11 +70,12 @@ function suite.test_a_clone_carries_on_as_its_original_does()
 end
 
 function suite.test_a_clone_keeps_callbacks_alive()
+  local height = 0
   local function build()
     local body = ik.scene():node({ position = { 0, 1, 0 } })
     local hip, foot = characters.limb(body, 2, support.random(2))
     local ground = ik.ground.height(function()
-      error("asked")
+      return height
     end)
     local legs = { { chain = ik.chain({ root = hip, tip = foot }), home = { 0, -1, 0 } } }
     return ik.rig({ steps = { ik.walker({ body = body, legs = legs, ground = ground }) } }):clone()
@@ -83,7 +84,12 @@ function suite.test_a_clone_keeps_callbacks_alive()
   for _ = 1, 4 do
     collectgarbage()
   end
-  fails("asked", clone.update, clone, 0.1)
+  height = 0.25
+  clone.scene:nodes()[1]:set_position(100, 1, 0)
+  for _ = 1, 60 do
+    clone:update(0.05)
+  end
+  near({ (select(2, clone:steps()[1]:foot(1))) }, { 0.25 })
 end
 
 function suite.test_an_error_passes_through_unchanged_and_the_rig_goes_on()
