@@ -4,7 +4,7 @@ local ik = require("limbik")
 
 local asset = assert(ik.parse((biped.walk({ in_place = true }))))
 local scene = asset.scene
-local chest = scene:find("Chest")
+local chest, arm, hand = scene:find("Chest"), assert(scene:find("RightArm")), assert(scene:find("RightHand"))
 local target = scene:node({ name = "WaveTarget", parent = chest })
 local pole = scene:node({ name = "WavePole", parent = chest, position = { -1, -0.5, 0 } })
 
@@ -17,7 +17,7 @@ local rig = ik.rig({
       time = time + dt
       target:set_position(-0.42 + 0.1 * math.sin(4 * math.pi * time), 0.42, 0.15)
     end,
-    ik.chain({ root = scene:find("RightArm"), tip = scene:find("RightHand"), target = target, pole = pole }),
+    ik.chain({ root = arm, tip = hand, target = target, pole = pole }),
   },
 })
 
