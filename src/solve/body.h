@@ -93,7 +93,7 @@ typedef struct lk_glide {
   lk_wish *wishes;
   double cost;
   uint32_t restarts;
-  bool is_known, is_settled, is_travelling;
+  bool is_known, has_jumped, is_settled, is_travelling;
 } lk_glide;
 
 // Deals out a block in pieces, or only adds up their sizes if it is NULL.

@@ -55,29 +55,26 @@ static lk_status check_middle(const lk_scene *scene, const lk_chain_options *opt
   return LK_OK;
 }
 
-static bool needs_general_solver(const lk_chain *chain) {
+static void choose_method(lk_chain *chain) {
   const lk_chain_options *options = &chain->options;
   int32_t bones = lk_chain_bone_count(chain);
+  bool is_limited = false, is_stiff = false;
   for (int32_t i = 0; i <= bones; i++) {
-    if (joint_is_limited(chain->step.scene, lk_chain_slot(chain, i)) ||
-        chain->joints.extra->stiffness[i] > 0) {
-      return true;
-    }
+    is_limited |= joint_is_limited(chain->step.scene, lk_chain_slot(chain, i));
+    is_stiff |= chain->joints.extra->stiffness[i] > 0;
   }
-  return options->solver == LK_SOLVER_DLS || options->stretch > 0 || chain->is_stretched ||
-         options->plane.x != 0 || options->plane.y != 0 || options->plane.z != 0 ||
-         (chain->middle > 0 && bones > 2) || bones > LK_MOST_RIGID_BONES;
-}
-
-static lk_method method_of(const lk_chain *chain) {
-  if (needs_general_solver(chain)) {
-    return LK_METHOD_GENERAL;
-  }
-  lk_solver solver = chain->options.solver;
-  return chain->middle > 0            ? LK_METHOD_TWO_BONE
-         : solver == LK_SOLVER_CCD    ? LK_METHOD_CCD
-         : solver == LK_SOLVER_FABRIK ? LK_METHOD_FABRIK
-                                      : LK_METHOD_BEND;
+  lk_solver solver = options->solver;
+  bool is_planar = options->plane.x != 0 || options->plane.y != 0 || options->plane.z != 0;
+  bool is_general = is_limited || is_stiff || is_planar || solver == LK_SOLVER_DLS ||
+                    options->stretch > 0 || chain->is_stretched ||
+                    (chain->middle > 0 && bones > 2) || bones > LK_MOST_RIGID_BONES;
+  chain->method = is_general                   ? LK_METHOD_GENERAL
+                  : chain->middle > 0          ? LK_METHOD_TWO_BONE
+                  : solver == LK_SOLVER_CCD    ? LK_METHOD_CCD
+                  : solver == LK_SOLVER_FABRIK ? LK_METHOD_FABRIK
+                                               : LK_METHOD_BEND;
+  chain->unwinds = options->start == LK_START_LAST && !is_limited && chain->middle == 0 &&
+                   bones > 2 && (solver != LK_SOLVER_AUTO || is_stiff);
 }
 
 static void note_goal_nodes(lk_chain *chain) {
@@ -89,7 +86,7 @@ static void note_goal_nodes(lk_chain *chain) {
 
 static void prepare(lk_chain *chain) {
   lk_chain_study(chain);
-  chain->method = (uint8_t)method_of(chain);
+  choose_method(chain);
   chain->joints.extra->glide.is_settled = false;
   chain->revision = chain->step.scene->revision;
   note_goal_nodes(chain);
@@ -130,7 +127,7 @@ static void take_options(lk_chain *chain, const lk_chain_options *options) {
       target_slot(&before.pole) != target_slot(&options->pole)) {
     chain->step.scene->wiring++;
   }
-  chain->method = (uint8_t)method_of(chain);
+  choose_method(chain);
   note_goal_nodes(chain);
 }
 

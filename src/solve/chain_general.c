@@ -5,7 +5,7 @@
 #include "solve/search.h"
 #include "solve/shape.h"
 
-enum { MOST_RESTARTS = 64, SKEWED_SHAPINGS = 3 };
+enum { MOST_RESTARTS = 64, ROUGH_SHAPINGS = 2 };
 
 typedef struct traits {
   bool is_limited, is_stiff;
@@ -88,7 +88,7 @@ static float least_miss(const lk_body *body, lk_range range, traits found) {
 
 static int search_pose(lk_chain *chain, lk_body *body, lk_range range, traits found) {
   lk_search_enlist_rotations(body);
-  int restarts = 2 * (body->iterations - 1);
+  int restarts = found.is_limited || found.is_skewed ? 2 * (body->iterations - 1) : 0;
   lk_search search = {.restarts = restarts < MOST_RESTARTS ? restarts : MOST_RESTARTS,
                       .least_miss = least_miss(body, range, found),
                       .continues = chain->options.start == LK_START_LAST};
@@ -103,10 +103,9 @@ static int search_pose(lk_chain *chain, lk_body *body, lk_range range, traits fo
 static int solve_body(lk_chain *chain, lk_body *body, const lk_goal *goal) {
   const lk_chain_options *options = &chain->options;
   traits found = traits_of(body, goal);
-  lk_shaping shaping = {.solver = options->solver,
+  lk_shaping shaping = {.solver = LK_SOLVER_AUTO,
                         .side = chain->side,
                         .normal = confine_to_plane(body, options->plane),
-                        .turns = options->solver != LK_SOLVER_DLS,
                         .heeds_stiffness = true};
   shaping.twist = v3_dot(shaping.normal, shaping.normal) > 0 ? 0 : options->twist;
   if (options->soft > 0 || options->stretch > 0) {
@@ -117,18 +116,24 @@ static int solve_body(lk_chain *chain, lk_body *body, const lk_goal *goal) {
   if (goal->has_pole) {
     shaping.twist = place_pole(body, goal->pole, shaping.twist);
   }
+  // Where shaping falls short, repeating it leaves less to the sweep and the descent.
+  for (int i = 0; (found.is_skewed || found.is_stiff) && i < ROUGH_SHAPINGS; i++) {
+    lk_shape_body(body, &shaping);
+    shaping.twist = 0;
+  }
+  shaping.solver = options->solver;
   int iterations = lk_shape_body(body, &shaping);
   shaping.twist = 0;
-  for (int i = 1; found.is_skewed && i < SKEWED_SHAPINGS; i++) {
-    lk_shape_body(body, &shaping);
-  }
   int descents = 0;
-  if (found.is_limited || found.is_skewed) {
+  bool can_stall = found.is_limited || found.is_skewed;
+  if (can_stall || found.is_stiff) {
     descents = search_pose(chain, body, range, found);
-  } else if (found.is_stiff || !shaping.turns) {
+  } else if (options->solver == LK_SOLVER_DLS) {
     descents = lk_dls_descend(body, body->pose, LK_HASTY).iterations;
+  }
+  if (!can_stall && (found.is_stiff || options->solver == LK_SOLVER_DLS)) {
     // This meets the pole, and the ends of the reach, which a descent only creeps up on.
-    shaping.turns = true;
+    shaping.solver = LK_SOLVER_AUTO;
     shaping.heeds_stiffness = false;
     lk_shape_body(body, &shaping);
   }

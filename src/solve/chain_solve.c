@@ -5,7 +5,8 @@ static inline lk_status validate(lk_chain *chain, lk_error *error) {
   return chain->revision == chain->step.scene->revision ? LK_OK : lk_chain_validate(chain, error);
 }
 
-static inline lk_status add_pole(lk_chain *chain, lk_goal *goal, lk_error *error) {
+// Adds the chain's own pole, and readies the chain for the goal.
+static inline lk_status complete_goal(lk_chain *chain, lk_goal *goal, lk_error *error) {
   const lk_target *pole = &chain->options.pole;
   if (!goal->has_pole && pole->type != LK_TARGET_NONE) {
     if (pole->type == LK_TARGET_NODE) {
@@ -16,6 +17,9 @@ static inline lk_status add_pole(lk_chain *chain, lk_goal *goal, lk_error *error
   }
   if (goal->has_pole && chain->side_is_a_guess && v3_is_finite(goal->pole)) {
     lk_chain_learn_side(chain, goal->pole);
+  }
+  if (chain->unwinds && goal->weight > 0) {
+    lk_chain_unwind(chain, goal->position);
   }
   return LK_OK;
 }
@@ -29,7 +33,7 @@ static inline lk_status make_goal(lk_chain *chain, const lk_target *target, lk_g
     goal->rotation = lk_scene_world_rotation(scene, node_slot(target->node));
     goal->rotation_weight = chain->options.rotation_weight;
   }
-  return add_pole(chain, goal, error);
+  return complete_goal(chain, goal, error);
 }
 
 static inline void note_errand(lk_chain *chain, const lk_goal *goal) {
@@ -98,7 +102,7 @@ lk_status lk_chain_reach(lk_chain *chain, const lk_goal *goal, lk_solve_result *
                          lk_error *error) {
   LK_TRY(validate(chain, error));
   lk_goal whole = *goal;
-  LK_TRY(add_pole(chain, &whole, error));
+  LK_TRY(complete_goal(chain, &whole, error));
   return solve_goal(chain, &whole, result, error);
 }
 
@@ -184,7 +188,7 @@ lk_status lk_chains_reach(lk_chain *const *chains, const lk_goal *goals, size_t 
   for (size_t i = 0; i < count; i++) {
     LK_TRY(validate(chains[i], error));
     whole[i] = goals[i];
-    LK_TRY(add_pole(chains[i], &whole[i], error));
+    LK_TRY(complete_goal(chains[i], &whole[i], error));
     waiting |= (uint32_t)suits_lanes(chains[i], &whole[i]) << i;
   }
   uint32_t left = ~waiting | solve_in_lanes(chains, whole, count, waiting);

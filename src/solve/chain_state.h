@@ -25,6 +25,7 @@ struct lk_chain {
   uint32_t revision;
   uint8_t method;
   bool carries_goal;    // its own target or pole lies below its root
+  bool unwinds;         // see lk_chain_unwind
   bool side_is_a_guess; // until the first pole says better
   bool side_is_learnt;
   lk_vec3 side; // where the chain bows out to when straight; unit, in the root's own rotated space
@@ -40,6 +41,10 @@ struct lk_chain {
 void lk_chain_study(lk_chain *chain);
 // Takes `side` from a world pole.
 void lk_chain_learn_side(lk_chain *chain, lk_vec3 pole);
+
+// Sweeps that go on from their own results tie a long chain in knots sooner or later. This evens
+// out the bend among its joints, by as much as the target has moved.
+void lk_chain_unwind(lk_chain *chain, lk_vec3 target);
 
 // Solves chains that have the same method and number of bones, and leaves their tips' rotations to
 // the caller. Gives a bit for each that it left untouched because of its scale or its size.

@@ -31,9 +31,12 @@ static float wishes_change(const lk_body *body, const lk_wish *before) {
   return change;
 }
 
-// The most that a joint moves in one solve. Near full reach, a knee must move as the root of the
-// change.
-static float stride_for(float change) { return lk_max(3 * change + 0.7F * sqrtf(change), 0.03F); }
+// The most that a joint moves in one solve for the sake of staying on target. Near full reach, a knee
+// has to move as the square root of the change.
+static float stride_for(float change) { return 3 * change + 0.7F * sqrtf(change) + 0.01F; }
+
+// The same when the target is missed either way.
+static float pace_for(float change) { return change > 0 ? lk_max(2.5F * change, 0.007F) : 0.03F; }
 
 // The limits, the stiffness or the locked joints' inputs may have changed since it was solved.
 static void refit(const lk_body *body, lk_stance *stance) {
@@ -93,8 +96,7 @@ static lk_outcome travel(lk_body *body, lk_glide *glide, float stride) {
 }
 
 // Solves from the last pose, into `carried`, after moving that by `pull` towards `body->pose`.
-static lk_outcome carry_on(lk_body *body, const lk_glide *glide, float pull, float stride,
-                           lk_stance *carried) {
+static lk_outcome carry_on(lk_body *body, const lk_glide *glide, float pull, lk_stance *carried) {
   if (pull > 0) {
     advance(body, glide->last, body->pose, pull, carried);
     lk_outcome outcome = lk_search_attempt(body, carried);
@@ -102,7 +104,7 @@ static lk_outcome carry_on(lk_body *body, const lk_glide *glide, float pull, flo
       return outcome;
     }
   }
-  advance(body, glide->last, body->pose, lk_min(pull, stride) * 0.25F, carried);
+  advance(body, glide->last, body->pose, pull * 0.25F, carried);
   return settle(body, carried, lk_dls_descend(body, carried, LK_HASTY));
 }
 
@@ -122,16 +124,19 @@ static bool finds_way_out(lk_body *body, const lk_search *search, lk_glide *glid
   double gain = carried.cost - fresh.cost;
   if (outcome_reaches(body, fresh)) {
     return change == 0 || carried.miss > STUCK_MISS ||
-           lk_stance_gap(body, glide->last, body->pose) < 3 * stride_for(change);
+           lk_stance_gap(body, glide->last, body->pose) < stride_for(change);
   }
   return gain > (change == 0 ? 1 : 5) * STUCK_MISS + 0.1 * fmin(carried.cost, 1);
 }
 
+static lk_outcome solve_afresh(lk_body *body, const lk_search *search, lk_outcome attempt) {
+  return settle(body, body->pose, lk_search_restart(body, search, 0, body->pose, attempt));
+}
+
 static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide, float change) {
-  float stride = stride_for(change);
   if (glide->is_travelling) {
     refit(body, glide->destination);
-    return travel(body, glide, stride);
+    return travel(body, glide, pace_for(change));
   }
   lk_outcome fresh = lk_search_attempt(body, body->pose);
   if (outcome_reaches(body, fresh) &&
@@ -139,19 +144,23 @@ static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide
     return fresh;
   }
   lk_stance *carried = body->spare[1];
-  lk_outcome outcome = carry_on(body, glide, change, stride, carried);
+  lk_outcome outcome = carry_on(body, glide, change, carried);
+  bool reaches = outcome_reaches(body, outcome);
+  bool is_far =
+      lk_stance_gap(body, glide->last, carried) > (reaches ? stride_for(change) : pace_for(change));
+  if (glide->has_jumped && (is_far || !reaches)) { // one short hop does not make a glide
+    fresh = solve_afresh(body, search, fresh);
+    if (outcome_reaches(body, fresh)) {
+      return fresh;
+    }
+  }
   bool leaves = finds_way_out(body, search, glide, change, outcome, fresh);
-  if (leaves || lk_stance_gap(body, glide->last, carried) > stride) {
+  if (leaves || is_far) {
     lk_stance_copy(body, leaves ? body->pose : carried, glide->destination);
-    return travel(body, glide, stride);
+    return travel(body, glide, pace_for(change));
   }
   lk_stance_copy(body, carried, body->pose);
   return outcome;
-}
-
-static lk_outcome solve_afresh(lk_body *body, const lk_search *search) {
-  lk_outcome outcome = lk_search_attempt(body, body->pose);
-  return settle(body, body->pose, lk_search_restart(body, search, 0, body->pose, outcome));
 }
 
 // How much the problem has changed since the last solve.
@@ -172,8 +181,9 @@ static float catch_up(lk_body *body, const lk_search *search, lk_glide *glide) {
 lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glide) {
   float change = catch_up(body, search, glide);
   lk_outcome outcome;
-  if (!(change <= LONGEST_GLIDE)) {
-    outcome = solve_afresh(body, search);
+  bool jumps = !(change <= LONGEST_GLIDE);
+  if (jumps) {
+    outcome = solve_afresh(body, search, lk_search_attempt(body, body->pose));
     glide->is_travelling = false;
     glide->restarts = 0;
   } else if (change == 0 && glide->is_settled) {
@@ -186,8 +196,9 @@ lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glid
   bool is_cut_short = search->continues && outcome.iterations >= body->iterations;
   glide->is_settled =
       !glide->is_travelling && (outcome_reaches(body, outcome) ||
-                                (!is_cut_short && (change == 0 || !(change <= LONGEST_GLIDE))));
+                                (!is_cut_short && (change == 0 || jumps)));
   glide->is_known = true;
+  glide->has_jumped = jumps;
   glide->cost = outcome.cost;
   lk_stance_copy(body, body->pose, glide->last);
   lk_stance_copy(body, body->start, glide->start);

@@ -130,29 +130,47 @@ static void lay_in_line(wide_link *links, int32_t count, wide_vec3 chord, wide s
   }
 }
 
-LK_INLINE void run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss,
-                         wide_mask active) {
+LK_INLINE void run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss, float spread, wide_mask active) {
   if (sweep == LK_SWEEP_CCD) {
-    ccd_sweep(links, count, miss, active);
+    ccd_sweep(links, count, miss, spread, active);
   } else {
-    fabrik_sweep(links, count, miss, active);
+    fabrik_sweep(links, count, miss, spread, active);
   }
 }
 
-// The state of a solve once it is settled where the chord is to lie.
+// A bend in progress, whose tip has to come to `span` along `chord`.
 typedef struct fit {
   moments sum;
-  wide total;
-  wide_vec3 end;  // where the tip has to go
-  wide_vec3 side; // unit, across the chord
+  wide total, span;
+  wide_vec3 chord, side; // unit, and at right angles
   wide_mask active;
 } fit;
 
+LK_INLINE wide_vec3 miss_of(const fit *state) {
+  return wv3_sub(wv3_scale(state->chord, state->span), state->sum.tip);
+}
+
 LK_INLINE wide_vec3 check_fit(fit *state, const wide_goal *goal) {
   wide close = wide_max(goal->tolerance * 0.5F, wide_splat(4e-7F));
-  wide_vec3 miss = wv3_sub(state->end, state->sum.tip);
+  wide_vec3 miss = miss_of(state);
   state->active &= wide_less(close * close, wv3_dot(miss, miss));
   return miss;
+}
+
+// Two things hold a bend up. Bones in line with each other need a curl and a sweep to set them
+// apart. And when one bone is half the chain, the chord swings wildly near the root, and is better
+// followed than held.
+static void begin_again(wide_link *links, int32_t count, lk_sweep sweep, wide last_miss,
+                        fit *state) {
+  wide miss = wv3_length(miss_of(state));
+  wide_mask stuck = state->active & wide_less(last_miss * 0.5F, miss);
+  curl(links, count, wv3_scale(state->side, miss), stuck);
+  state->sum = measure(links, count);
+  run_sweep(links, count, sweep, miss_of(state), 0, state->active);
+  state->sum = measure(links, count);
+  wide_vec3 chord = reach_ray(state->sum.tip, state->chord).direction;
+  state->side = wv3_select(state->active, reach_across(chord, state->side), state->side);
+  state->chord = wv3_select(state->active, chord, state->chord);
 }
 
 // Gives the number of iterations, of which the caller's sweep began the first.
@@ -160,7 +178,7 @@ LK_INLINE wide converge(wide_link *links, int32_t count, lk_sweep sweep, const w
                         fit *state) {
   wide iterations = wide_splat(1);
   for (;;) {
-    wide_vec3 miss = check_fit(state, goal);
+    wide_vec3 first_miss = check_fit(state, goal), miss = first_miss;
     for (int i = 0; i < BENDS_PER_ITERATION && wide_any(state->active); i++) {
       state->sum = bend(links, count, &state->sum, state->total, miss, state->active);
       miss = check_fit(state, goal);
@@ -169,12 +187,8 @@ LK_INLINE wide converge(wide_link *links, int32_t count, lk_sweep sweep, const w
     if (!wide_any(state->active)) {
       return iterations;
     }
-    // What holds a bend up this long is bones in line, which a curl and a sweep set apart.
     iterations += wide_select(state->active, wide_splat(1), wide_splat(0));
-    curl(links, count, wv3_scale(state->side, wv3_length(miss)), state->active);
-    miss = wv3_sub(state->end, measure(links, count).tip);
-    run_sweep(links, count, sweep, miss, state->active);
-    state->sum = measure(links, count);
+    begin_again(links, count, sweep, wv3_length(first_miss), state);
   }
 }
 
@@ -187,10 +201,12 @@ static wide_vec3 final_side(const wide_link *links, int32_t count, wide_vec3 cho
   return reach_across(chord, wv3_reject(bow, chord));
 }
 
-// How far a sweep is asked to move the tip. Towards a pole it only changes the chord's length,
-// since the roll that follows would turn any other move into a twist.
+// How far a sweep is asked to move the tip: a quarter of the length at most, and never inwards,
+// which would crumple the chain. With a pole the move is along the chord, since the roll that
+// follows would turn any other into a twist.
 LK_INLINE wide_vec3 sweep_miss(wide_ray chord, wide_vec3 line, wide span, const wide_goal *goal) {
-  wide_vec3 end = wv3_scale(wv3_select(goal->has_pole, chord.direction, line), span);
+  wide_vec3 end =
+      wv3_scale(wv3_select(goal->has_pole, chord.direction, line), wide_max(span, chord.length));
   wide_vec3 miss = wv3_add_scaled(end, chord.direction, -chord.length);
   return wv3_scale(miss, 1.0F / wide_sqrt(1.0F + wv3_dot(miss, miss) * 16.0F));
 }
@@ -209,10 +225,10 @@ void LK_WIDE(lk_reach_chain)(wide_link *links, int32_t count, lk_sweep sweep, co
   if (wide_any(curls)) {
     curl(links, count, amount, curls);
   }
-  fit state = {.sum = measure(links, count), .total = shape.total};
+  fit state = {.sum = measure(links, count), .total = shape.total, .span = span};
   if (sweep != LK_SWEEP_NONE) {
     wide_ray curled = {chord.direction, wv3_dot(state.sum.tip, chord.direction)};
-    run_sweep(links, count, sweep, sweep_miss(curled, line.direction, span, goal), ~arrived);
+    run_sweep(links, count, sweep, sweep_miss(curled, line.direction, span, goal), 0.25F, ~arrived);
     state.sum = measure(links, count);
     chord.direction = wv3_select(goal->has_pole, chord.direction,
                                  reach_ray(state.sum.tip, chord.direction).direction);
@@ -220,7 +236,7 @@ void LK_WIDE(lk_reach_chain)(wide_link *links, int32_t count, lk_sweep sweep, co
   wide_vec3 bow = wv3_add_scaled(wv3_add_scaled(shape.bow, amount, wide_splat(1.0F / 3)),
                                  goal->side, wide_splat(1e-5F));
   state.side = reach_across(chord.direction, wv3_reject(bow, chord.direction));
-  state.end = wv3_scale(chord.direction, span);
+  state.chord = chord.direction;
 
   wide_mask straight = wide_less_equal(shape.total, span);
   wide_mask in_line = straight | (wide_less_equal(span, nearest) & wide_less(wide_splat(0), span));
@@ -234,12 +250,12 @@ void LK_WIDE(lk_reach_chain)(wide_link *links, int32_t count, lk_sweep sweep, co
 
   wide_vec3 side = state.side;
   if (wide_any(goal->has_pole)) {
-    side = final_side(links, count, chord.direction, state.side);
+    side = final_side(links, count, state.chord, state.side);
   }
-  reach->axis = wv3_cross(chord.direction, state.side);
+  reach->axis = wv3_cross(state.chord, state.side);
   reach->in_place = arrived;
-  reach_aim(goal, chord.direction, side, line.direction, reach);
-  wide_vec3 miss = wv3_add_scaled(state.sum.tip, chord.direction, -line.length);
+  reach_aim(goal, state.chord, side, line.direction, reach);
+  wide_vec3 miss = wv3_add_scaled(state.sum.tip, state.chord, -line.length);
   reach->distance =
       wv3_length(wv3_select(reach->in_place, wv3_sub(goal->position, shape.tip), miss));
 }

@@ -86,6 +86,17 @@ static lk_vec3 chord_of(const linkage *chain) {
   return chord;
 }
 
+// Fits the length but stops short of the direction: by all of a small turn, by half a radian of a
+// great one, and by nothing at the ends of the reach, where a descent is at its worst.
+static lk_vec3 leave_to_descent(lk_vec3 position, lk_vec3 chord, lk_range range) {
+  float distance = v3_length(position);
+  float room = lk_min(range.furthest - distance, distance - range.nearest) / range.furthest;
+  float most = lk_clamp(2 * room, 1e-9F, 0.5F);
+  lk_vec3 line = v3_normalize_or(position, chord), back = v3_sub(chord, line);
+  back = v3_scale(back, most / sqrtf(most * most + v3_dot(back, back)));
+  return v3_scale(v3_normalize_or(v3_add(line, back), line), distance);
+}
+
 static wide_goal make_goal(const lk_body *body, const lk_shaping *shaping, const linkage *chain) {
   const lk_effector_state *effector = &body->effectors[0];
   lk_vec3 pivot = body->joints[chain->first].position, normal = shaping->normal;
@@ -98,13 +109,13 @@ static wide_goal make_goal(const lk_body *body, const lk_shaping *shaping, const
     lk_vec3 across = v3_cross(chord, normal);
     side = v3_scale(across, v3_dot(across, side) < -1e-3F ? -1 : 1);
   }
-  if (!shaping->turns) {
-    position = v3_scale(chord, v3_length(position));
+  if (shaping->solver == LK_SOLVER_DLS && !effector->has_pole) {
+    position = leave_to_descent(position, chord, range);
   }
   lk_vec3 pole = v3_reject(v3_sub(effector->wish.pole, pivot), normal);
   return (wide_goal){.position = to_wide(v3_scale(position, 1 / chain->length)),
                      .pole = to_wide(v3_scale(pole, 1 / chain->length)),
-                     .has_pole = -(effector->has_pole && shaping->turns),
+                     .has_pole = -(int32_t)effector->has_pole,
                      .side = to_wide(side),
                      .twist_sin = sinf(shaping->twist / 2),
                      .twist_cos = cosf(shaping->twist / 2),

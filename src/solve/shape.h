@@ -10,7 +10,6 @@ typedef struct lk_shaping {
   lk_vec3 side;   // as a chain's
   lk_vec3 normal; // of the plane to stay in: unit, in body space; or zero
   float twist;
-  bool turns; // false to fit the chain's length alone, and not its direction
   bool heeds_stiffness;
 } lk_shaping;
 

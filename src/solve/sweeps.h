@@ -1,7 +1,8 @@
 // One iteration of FABRIK and of CCD, in lanes. `miss` runs from the tip to the goal.
 //
-// Each is its textbook form for a small miss, and is damped in proportion to a large one. Undamped,
-// a joint that the goal passes close to whips round, and a chain that is pushed buckles.
+// Both are damped in proportion to the miss, or a joint that the goal passes close to would whip
+// round. `spread` damps them further, so that about that share of the chain does the work, and not
+// its last bone alone.
 #ifndef LK_SOLVE_SWEEPS_H
 #define LK_SOLVE_SWEEPS_H
 
@@ -16,8 +17,8 @@ LK_INLINE wide_vec3 fabrik_drag(wide_link *link, wide_vec3 miss, wide damping, w
   return wv3_add_scaled(slack, towards, -link->length / length);
 }
 
-static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, wide_mask active) {
-  wide damping = wv3_length(miss);
+static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread, wide_mask active) {
+  wide damping = wv3_length(miss) + spread;
   for (int32_t i = count - 1; i >= 0; i--) { // the tip goes to the goal, and pulls the root loose
     miss = fabrik_drag(&links[i], miss, damping, active);
   }
@@ -26,9 +27,9 @@ static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss,
   }
 }
 
-static inline void ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, wide_mask active) {
+static inline void ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread, wide_mask active) {
   wide zero = wide_splat(0);
-  wide damping = wv3_dot(miss, miss) * 4.0F + 1e-12F;
+  wide damping = wv3_dot(miss, miss) * 4.0F + 0.5F * spread * spread * (float)count + 1e-12F;
   wide_vec3 to_tip = {zero, zero, zero}, to_goal = miss;
   for (int32_t i = count - 1; i >= 0; i--) { // each joint points the tip at the goal
     to_tip = wv3_add_scaled(to_tip, links[i].now, links[i].length);
