@@ -1,6 +1,6 @@
 #ifndef _WIN32
-#undef _GNU_SOURCE        // for the standard strerror_r
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#undef _GNU_SOURCE // for the standard strerror_r
+#define _XOPEN_SOURCE 700
 #endif
 
 #include "platform/file.h"

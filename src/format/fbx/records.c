@@ -15,8 +15,8 @@ typedef struct record {
 } record;
 
 static lk_status garbled(lk_error *error) {
-  return LK_BAD_FILE(error, "the file is damaged: assimp crashed on it, or passed its limit of "
-                            "time or memory");
+  return LK_BAD_FILE(error, "assimp crashed on it, or passed its limit of time or memory; the file "
+                            "may be damaged");
 }
 
 static float float_at(const record *from, size_t index) {

@@ -28,7 +28,10 @@ static double binary_ticks(const char *property, const char *end) {
 }
 
 static double text_ticks(const char *property, const char *end) {
-  const char *at = AFTER(property, end, "\"\",");
+  const char *at = property;
+  for (int field = 0; field < 4; field++) { // past the name, the type, the label and the flags
+    at = AFTER(at, end, ",");
+  }
   double ticks = 0, sign = 1;
   for (; at && at < end && (*at == ' ' || *at == '-'); at++) {
     sign = *at == '-' ? -1 : sign;

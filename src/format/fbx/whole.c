@@ -9,8 +9,11 @@ static lk_status check_binary(const char *bytes, size_t size, lk_error *error) {
   if (size < FIRST_RECORD_AT) {
     return LK_BAD_FILE(error, "the file is cut short, within its header");
   }
-  if (bytes[VERSION_AT - 1] != 0) {
+  if (bytes[VERSION_AT - 1] == 1) {
     return LK_BAD_FILE(error, "assimp does not read big-endian FBX; export the file again");
+  }
+  if (bytes[VERSION_AT - 1] != 0) {
+    return LK_BAD_FILE(error, "the header is damaged, as when a binary file is saved as text");
   }
   size_t width = read_little_32(bytes + VERSION_AT) >= FIRST_WIDE_VERSION ? 8 : 4;
   for (size_t at = FIRST_RECORD_AT;;) {

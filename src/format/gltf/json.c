@@ -2,6 +2,7 @@
 
 #include "platform/c_locale.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -11,11 +12,14 @@ typedef struct parse_job {
   size_t flags;
   json_t *json;
   json_error_t failure;
+  bool ran_out;
 } parse_job;
 
 static void run_parse(void *data) {
   parse_job *job = data;
+  errno = 0;
   job->json = json_loadb(job->text->data, job->text->size, job->flags, &job->failure);
+  job->ran_out = errno == ENOMEM; // which Jansson reports as a bad token, or not at all
 }
 
 // A value takes Jansson up to a hundred times the bytes of its text.
@@ -31,10 +35,6 @@ static lk_status check_value_count(const lk_bytes *text, lk_error *error) {
 }
 
 static lk_status explain(const json_error_t *failure, lk_error *error) {
-  // Jansson leaves the text empty for most failures to allocate.
-  if (!*failure->text || json_error_code(failure) == json_error_out_of_memory) {
-    return LK_OUT_OF_MEMORY(error);
-  }
   const char *hint = "";
   if (json_error_code(failure) == json_error_premature_end_of_input) {
     hint = "; the file is cut short";
@@ -53,7 +53,8 @@ lk_status lk_json_parse(const lk_bytes *text, bool exact_integers, json_t **out,
     return LK_OUT_OF_MEMORY(error);
   }
   if (!job.json) {
-    return explain(&job.failure, error);
+    return job.ran_out || !*job.failure.text ? LK_OUT_OF_MEMORY(error)
+                                             : explain(&job.failure, error);
   }
   if (!json_is_object(job.json)) {
     json_decref(job.json);

@@ -1,7 +1,7 @@
 // An animation's extras.limbik, which docs/files.md describes.
 #include "format/gltf/reader.h"
 
-enum { MOST_CURVES = 4096 };
+#include <float.h>
 
 static lk_status fill_curve(const json_t *json, float *columns, lk_key *keys, size_t count,
                             lk_clip *clip, lk_error *error) {
@@ -42,8 +42,8 @@ static lk_status read_curve(const json_t *json, lk_clip *clip, lk_error *error) 
 static lk_status read_positive(const json_t *ours, const char *key, float *out, lk_error *error) {
   const json_t *value = json_object_get(ours, key);
   double number = json_number_value(value);
-  if (value && (!json_is_number(value) || number < 0 || number > 1e9)) {
-    return LK_BAD_FILE(error, "%s must be a number from 0 to 1e9", key);
+  if (value && (!json_is_number(value) || number < 0 || number > FLT_MAX)) {
+    return LK_BAD_FILE(error, "%s must be a number, 0 or more, that fits a float", key);
   }
   *out = value ? (float)number : *out;
   return LK_OK;
@@ -58,8 +58,8 @@ static lk_status read_ours(const json_t *ours, lk_clip *clip, lk_error *error) {
   }
   json_t *curves = NULL;
   LK_TRY(lk_json_array(ours, "curves", &curves, error));
-  if (json_array_size(curves) > MOST_CURVES) {
-    return LK_BAD_FILE(error, "it has more curves than the limit of %d", MOST_CURVES);
+  if (json_array_size(curves) > LK_MOST_CURVES) {
+    return LK_BAD_FILE(error, "it has more curves than the limit of %d", LK_MOST_CURVES);
   }
   for (size_t i = 0; i < json_array_size(curves); i++) {
     LK_TRY(lk_blame(read_curve(json_array_get(curves, i), clip, error), error, "curves[%zu]", i));

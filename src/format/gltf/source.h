@@ -7,6 +7,7 @@
 #include "format/gltf/json.h"
 
 enum { LK_GL_FLOAT = 5126, LK_MATRIX_FLOATS = 16, LK_EXTRAS_VERSION = 1, LK_CURVE_COLUMNS = 4 };
+enum { LK_MOST_CURVES = 4096 }; // of a clip
 
 typedef struct lk_loaded_clip {
   lk_clip *clip;

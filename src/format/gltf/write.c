@@ -16,8 +16,8 @@ static lk_status open_document(lk_gltf_writer *writer) {
 
 static lk_status warn_of_names(lk_gltf_writer *writer) {
   return writer->renamed ? lk_save_warn(writer->options, writer->error,
-                                        "glTF holds names in UTF-8 alone: other bytes in names are "
-                                        "saved as Latin-1 characters")
+                                        "glTF holds names in UTF-8 alone: other names are "
+                                        "taken to be in Windows-1252")
                          : LK_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "format/gltf/writer.h"
 
+#include "format/bvh_encoding.h"
+
 #include <string.h>
 
 json_t *lk_gltf_put(lk_gltf_writer *writer, json_t *object, const char *key, json_t *value) {
@@ -31,40 +33,22 @@ void lk_gltf_put_index(lk_gltf_writer *writer, json_t *object, const char *key, 
   lk_gltf_put(writer, object, key, json_integer((json_int_t)index));
 }
 
-// The length of the valid UTF-8 character at `at`, or 0.
-static size_t character_length(const uint8_t *at) {
-  if (*at < 0x80) {
-    return 1;
-  }
-  size_t length = 2 + (*at >= 0xE0) + (*at >= 0xF0);
-  uint32_t code = *at & (0x7FU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((at[i] & 0xC0) != 0x80) {
-      return 0;
-    }
-    code = code << 6 | (at[i] & 0x3FU);
-  }
-  static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-  bool is_valid = *at >= 0xC2 && *at <= 0xF4 && code >= least[length] && code <= 0x10FFFF &&
-                  (code < 0xD800 || code > 0xDFFF);
-  return is_valid ? length : 0;
-}
-
 void lk_gltf_put_name(lk_gltf_writer *writer, json_t *object, const char *name) {
   if (!name) {
     return;
   }
-  lk_bytes text = {.allocator = lk_allocator_of(writer->asset)};
-  lk_status status = lk_bytes_reserve(&text, 2 * strlen(name), NULL);
-  for (const uint8_t *at = (const uint8_t *)name; *at && status == LK_OK;) {
-    size_t length = character_length(at);
-    uint8_t latin[] = {(uint8_t)(0xC0 | *at >> 6), (uint8_t)(0x80 | (*at & 0x3F))};
-    status = lk_bytes_append(&text, length ? at : latin, length ? length : 2, NULL);
-    writer->renamed = writer->renamed || length == 0;
-    at += length ? length : 1;
+  bvh_span text = {name, strlen(name)};
+  if (lk_bvh_is_utf8(text)) {
+    lk_gltf_put(writer, object, "name", json_string(name));
+    return;
   }
-  lk_gltf_put(writer, object, "name", json_string(text.data));
-  lk_bytes_free(&text);
+  char *converted = lk_allocate(lk_allocator_of(writer->asset), text.size + 1, 3);
+  if (converted) {
+    lk_bvh_western_to_utf8(text, converted);
+  }
+  lk_gltf_put(writer, object, "name", json_string(converted));
+  lk_free(lk_allocator_of(writer->asset), converted);
+  writer->renamed = true;
 }
 
 void lk_gltf_put_floats(lk_gltf_writer *writer, json_t *object, const char *key,
