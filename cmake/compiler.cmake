@@ -10,7 +10,7 @@ endif()
 
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
   set(is_gnu_like ON)
-  add_compile_options(-Wall -Wextra -Wshadow -Wvla -Werror=implicit-function-declaration)
+  add_compile_options(-Wall -Wextra -Wshadow -Wvla $<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration>)
   # Without fused multiply-adds, a kernel gives the same bits at every width.
   add_compile_options(-ffp-contract=off -fno-math-errno)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

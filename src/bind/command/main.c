@@ -1,14 +1,33 @@
 // The limbik command: a Lua state with the module in it. lua/limbik/cli.lua does the rest.
 #include "bind/compat.h"
 #include "limbik_lua.h"
+#include "platform/library.h"
 
 #include <stdio.h>
+
+// Lets an installed command find the FBX module wherever the tree has been moved to. The table
+// `package` is on top of the stack.
+static void add_installed_modules(lua_State *L) {
+#ifdef LK_MODULES_FROM_COMMAND
+  lk_path program;
+  if (lk_program_path(&program)) {
+    lua_pushlstring(L, program.text, (size_t)(lk_path_name(program.text) - program.text));
+    lua_pushliteral(L, LK_MODULES_FROM_COMMAND "/?" LK_LIBRARY_EXTENSION ";");
+    lua_getfield(L, -3, "cpath");
+    lua_concat(L, 3);
+    lua_setfield(L, -2, "cpath");
+  }
+#else
+  (void)L;
+#endif
+}
 
 static int run(lua_State *L) {
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);
   luaL_openlibs(L);
   lua_getglobal(L, "package");
+  add_installed_modules(L);
   lua_getfield(L, -1, "preload");
   lua_pushcfunction(L, luaopen_limbik);
   lua_setfield(L, -2, "limbik");
