@@ -16,12 +16,12 @@ local function find_head()
   local neck
   for _, node in ipairs(scene:nodes()) do
     local name = node:name() or ""
-    if name == arg[2] or not arg[2] and name:lower():find("head") and #node:children() + (neck and 1 or 0) > 0 then
+    if name == arg[2] or not arg[2] and name:lower():find("head") and (neck or node:children()[1]) then
       return node
     end
     neck = name:lower():find("neck") and node or neck
   end
-  return not arg[2] and neck or error("found no head: give the joint's name after the file", 0)
+  return (assert(not arg[2] and neck, "found no head: give the joint's name after the file"))
 end
 
 local head = find_head()
@@ -48,7 +48,7 @@ for _ = 1, 3 do
   if joint:parent() and joint ~= feet[1].hip:parent() then
     local axis = { joint:inverse_transform_direction(up) }
     joint:set_limit({ type = "cone", axis = axis, swing = 0.45, twist_min = -0.6, twist_max = 0.6 })
-    root, joint = joint, joint:parent()
+    root, joint = joint, assert(joint:parent())
   end
 end
 

@@ -266,7 +266,7 @@ static uint32_t update_batch(lk_step *const *steps, size_t count, float dt) {
   }
   lk_isa isa = simple > 1 ? steps[0]->scene->isa : LK_ISA_SCALAR;
   uint32_t refused = LK_KERNEL(isa, lk_aim_simple)(aims, targets, simple);
-  for (size_t i = 0; refused; i++, refused >>= 1) {
+  for (size_t i = 0; i < simple && refused; i++, refused >>= 1) {
     left |= refused & 1 ? bits[i] : 0;
   }
   return left;

@@ -81,8 +81,7 @@ static void test_lanes_give_the_bits_of_single_solves(void) {
     CHECK_OK(lk_aim_solve(aims[11], NULL, NULL, NULL));
     CHECK_OK(lk_aim_solve(aims[20], NULL, NULL, NULL));
     CHECK_OK(lk_scene_get_transforms(scene, found, LK_COUNT(found), NULL));
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the very bits are what is promised
-    CHECK(memcmp(found, expected, sizeof found) == 0);
+    CHECK(memcmp((const char *)found, (const char *)expected, sizeof found) == 0);
     release_aims(scene, aims);
   }
 }
