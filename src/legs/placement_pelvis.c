@@ -1,0 +1,105 @@
+// The pelvis rides on the feet's mean height, and comes down as far as the legs need to reach.
+#include "legs/placement.h"
+
+// In units of `smoothing`.
+#define CARRY_TIME 2.5F
+#define RECOVERY_TIME 1.5F
+// The part of a leg's remaining reach that may be used. Near the end of it, a knee snaps straight.
+#define USABLE_SLACK 0.5F
+
+static float lift_of(const lk_placing *frame, const lk_placed_foot *foot) {
+  return height_of(frame, v3_sub(foot->goal, foot->pose.ankle)) -
+         lk_foot_replant_height(frame, foot);
+}
+
+static float upright_side(float hypotenuse, float side) {
+  return sqrtf(lk_max((hypotenuse - side) * (hypotenuse + side), 0));
+}
+
+// What is left of a positive `excess` when the slack has been taken up gradually.
+static float past_slack(float excess, float slack) {
+  return excess - slack * excess / hypotf(slack, excess);
+}
+
+// How far one leg needs the pelvis below `offset`. It sets in without a corner, as soon as the leg
+// is longer than it was animated.
+static float dip_for(const lk_placing *frame, const lk_placed_foot *foot, float offset) {
+  const lk_foot_pose *pose = &foot->pose;
+  lk_vec3 animated = v3_sub(pose->hip, pose->ankle), span = v3_sub(pose->hip, foot->goal);
+  float length = v3_length(animated), across = v3_length(level_part(frame, span));
+  float easy = upright_side(length, across);
+  float slack = upright_side(length + USABLE_SLACK * (pose->reach - length), across) - easy;
+  float excess = height_of(frame, span) + offset - easy;
+  if (!(excess > 0 && length > 0)) {
+    return 0;
+  }
+  // Lowering the pelvis does nothing for a leg that is held out level.
+  float uprightness = ease_between(height_of(frame, animated) / length, 0.1F, 0.4F);
+  return uprightness * past_slack(excess, slack);
+}
+
+// A foot that has just lifted is drawn up after the pelvis, rather than holding it down.
+static float claim_of(const lk_placing *frame, const lk_placed_foot *foot) {
+  if (foot->pose.contact >= PLANTED_CONTACT) {
+    return 1;
+  }
+  float airborne =
+      frame->placement->settings.ground ? foot->landing.air_time / frame->smoothing : 0;
+  return lk_max(ease_between(foot->height.pull, 0, 1), ease_between(airborne, 1.2F, 2.5F));
+}
+
+// Going down a step, the pelvis starts to sink before the foot has cleared the edge.
+static float dip_ahead(const lk_placing *frame, const lk_placed_foot *foot, float offset) {
+  const lk_foot_landing *landing = &foot->landing;
+  float lift = landing->height - frame->base_height - frame->placement->floor;
+  return landing->is_near ? lk_max(offset - lift - landing->slack, 0) : 0;
+}
+
+// At least the larger of two lengths, without the corner where they cross.
+static float soft_max(float a, float b) {
+  float width = 0.5F * lk_max(a, b), overlap = width - fabsf(a - b);
+  return lk_max(a, b) + (overlap > 0 ? overlap * overlap / (4 * width) : 0);
+}
+
+float lk_pelvis_follow(const lk_placing *frame) {
+  lk_foot_placement *placement = frame->placement;
+  float goal = frame->base_height, glide = 0, share = 1 / (float)placement->foot_count;
+  for (size_t i = 0; i < placement->foot_count; i++) {
+    const lk_placed_foot *foot = &placement->feet[i];
+    goal += share * lift_of(frame, foot);
+    glide += share * (placement->settings.ground ? foot->height.glide : frame->base_rise);
+  }
+  placement->carry.value = frame->is_first ? goal : placement->carry.value + glide;
+  ease_towards(&placement->carry, goal, CARRY_TIME * frame->smoothing, frame->dt);
+
+  float offset = placement->carry.value - frame->base_height, dip = 0, ahead = 0;
+  for (size_t i = 0; i < placement->foot_count; i++) {
+    const lk_placed_foot *foot = &placement->feet[i];
+    dip = soft_max(dip, claim_of(frame, foot) * dip_for(frame, foot, offset));
+    ahead = lk_max(ahead, dip_ahead(frame, foot, offset));
+  }
+  if (placement->planned_dip >= 0) {
+    return offset - lk_max(dip, placement->planned_dip);
+  }
+  // Down at once, for the feet's sake, but gently back up.
+  ease_towards(&placement->dip, lk_max(dip, ahead), RECOVERY_TIME * frame->smoothing, frame->dt);
+  if (placement->dip.value < dip) {
+    placement->dip = (lk_eased){dip, lk_max(placement->dip.speed, 0)};
+  }
+  return offset - placement->dip.value;
+}
+
+lk_vec3 lk_foot_easy_goal(const lk_placing *frame, const lk_placed_foot *foot, float offset) {
+  const lk_foot_pose *pose = &foot->pose;
+  lk_vec3 span = v3_sub(foot->goal, v3_add_scaled(pose->hip, frame->up, offset));
+  float animated = v3_distance(pose->hip, pose->ankle), length = v3_length(span);
+  float longest = animated + USABLE_SLACK * (pose->reach - animated);
+  float shortest = lk_min(animated, (pose->fold + pose->reach) / 2), change = 0;
+  if (length > longest) {
+    change = -past_slack(length - longest, USABLE_SLACK * (pose->reach - longest));
+  } else if (length < shortest) {
+    change = past_slack(shortest - length, USABLE_SLACK * (shortest - pose->fold));
+  }
+  float freedom = 1 - ease_between(foot->height.pull, 0, 1);
+  return v3_add_scaled(foot->goal, v3_normalize_or(span, span), freedom * change);
+}
