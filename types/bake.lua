@@ -73,9 +73,9 @@ function ik.find_feet(scene) end
 ---@field clip? string The clip's name.
 ---@field file? string Set it, and `index`, to have them exported.
 ---@field index? integer Of the clip in its file.
----@field start? number Seconds from Unity's frame 0 to the start of the take. Default 0.
+---@field start number Seconds: where an FBX take begins in its file. Otherwise 0.
 ---@field duration number Seconds.
----@field frame_rate number The clip's own.
+---@field frame_rate number In which the clip's file counts frames.
 ---@field normalized boolean Whether all times but `duration` run from 0 to 1.
 ---@field curves table<string, limbik.Curve>
 ---@field feet limbik.BakedFoot[]

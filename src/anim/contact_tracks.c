@@ -65,18 +65,21 @@ static lk_vec3 choose_up(const lk_contacts *c) {
     return v3_normalize_or(c->options.up, v3(0, 1, 0));
   }
   lk_vec3 rest_up = v3_normalize_or(c->options.rest_up, v3(0, 1, 0));
-  if (upright_share(c, rest_up) >= LEAST_UPRIGHT) {
-    return rest_up;
-  }
   lk_vec3 sum = v3(0, 0, 0);
   for (int i = 0; i < c->count; i++) {
     sum = v3_add(sum, stance_at(c, i));
   }
-  // Legs that never point down belong to a clip with another axis, or to a body that sits or lies.
   lk_vec3 along_legs = nearest_axis(sum);
+  if (v3_dot(along_legs, rest_up) > 0.9F) {
+    return rest_up;
+  }
+  // Legs that point elsewhere belong to a clip with another axis, or to a body that sits or lies.
   bool lies = rests_on(c, rest_up, c->options.rest_is_placed ? c->options.rest_floor : 0);
   bool stands = rests_on(c, along_legs, 0) && (!c->options.rest_is_placed || hips_move(c));
-  return lies && !stands ? rest_up : along_legs;
+  if (lies != stands) {
+    return lies ? rest_up : along_legs;
+  }
+  return upright_share(c, rest_up) >= LEAST_UPRIGHT ? rest_up : along_legs;
 }
 
 // The furthest that any point goes from sample `i` to the next.

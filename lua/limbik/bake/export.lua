@@ -10,7 +10,7 @@ local VERSION = 1
 ---@type string[]
 local FIELDS = {}
 for field in
-  ([[format version clips errors file message clip index duration frame_rate normalized loop up leg_length floor
+  ([[format version clips errors file message clip index start duration frame_rate normalized loop up leg_length floor
     ground_velocity doubt reasons curves feet events interpolation keys name joint curve ankle_height contacts
     heel toe from to time foot type part]]):gmatch("%S+")
 do

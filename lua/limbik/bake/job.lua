@@ -31,6 +31,8 @@ local DEFAULT_SLICE = 1000
 ---@field settings limbik.BakeOptions
 ---@field feet limbik.BakedFoot[] Only their names, until the job is complete.
 ---@field contacts? limbik.NativeContacts Nil once the job is over.
+---@field start number
+---@field frame_rate number
 ---@field asked integer How many samples the predicate has seen.
 ---@field bake? limbik.Bake
 ---@field heights? integer How many heights of each foot to keep, for a report.
@@ -59,6 +61,21 @@ local function up_vector(caller, up)
   return vector
 end
 
+-- Where an FBX take began, and the rate in which its file counts frames.
+---@param source limbik.Asset|limbik.Scene
+---@param clip limbik.Clip
+---@return number start
+---@return number frame_rate
+local function take_of(source, clip)
+  for index, other in ipairs(options.type_of(source) == "asset" and source.clips or {}) do
+    if other == clip then
+      local start, frame_rate = native.take_start(source --[[@as limbik.Asset]], index)
+      return start, frame_rate > 0 and frame_rate or clip.frame_rate
+    end
+  end
+  return 0, clip.frame_rate
+end
+
 ---@param caller string
 ---@param source limbik.Asset|limbik.Scene
 ---@param clip limbik.Clip
@@ -78,6 +95,7 @@ function jobs.start(caller, source, clip, given)
     request[key] = settings[key]
   end
   local state = { caller = caller, clip = clip, settings = settings, asked = 0 }
+  state.start, state.frame_rate = take_of(source, clip)
   state.feet = results.name_curves(caller, legs, settings)
   state.contacts = native.contacts(scene, clip, request)
   return setmetatable({ state = state, progress = 0 }, Job)

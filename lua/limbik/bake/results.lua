@@ -133,7 +133,8 @@ function results.finish(state, contacts)
   local bake = {
     clip = clip.name,
     duration = clip.duration,
-    frame_rate = clip.frame_rate,
+    start = state.start,
+    frame_rate = state.frame_rate,
     normalized = state.settings.normalize_time or false,
     curves = {},
     feet = state.feet,

@@ -84,8 +84,7 @@ local function range_of(lines, entry, bake)
   elseif bake.frame_rate == 0 or bake.duration == 0 then
     return 0, 0
   end
-  local start = bake.start or 0
-  local from, to = first / bake.frame_rate - start, last / bake.frame_rate - start
+  local from, to = first / bake.frame_rate - bake.start, last / bake.frame_rate - bake.start
   if from > bake.duration + 0.5 / bake.frame_rate or to < -0.5 / bake.frame_rate then
     return nil, ("has frames %g to %g, which lie outside its take"):format(first, last)
   end

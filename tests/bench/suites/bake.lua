@@ -1,0 +1,59 @@
+local biped = require("lib.biped")
+local ik = require("limbik")
+
+local JOINTS, RATE = 31, 120
+
+-- The generated walk, with turning fingers added to make up the joints, repeated for `seconds`.
+local function walk(seconds)
+  local asset = assert(ik.parse((biped.walk({ cycles = 1, frame_rate = RATE, in_place = true }))))
+  local scene = asset.scene
+  local tracks, parent, spine = asset:clip(1):tracks(scene), scene:find("LeftHand"), nil
+  local turning = 0
+  for _, track in ipairs(tracks) do
+    turning = turning + (track.channel == "rotation" and 1 or 0)
+    spine = track.node:name() == "Spine" and track.channel == "rotation" and track or spine
+  end
+  for _ = turning + 1, JOINTS do
+    parent = scene:node({ parent = parent, position = { 0, -0.01, 0 } })
+    tracks[#tracks + 1] = { node = parent, channel = "rotation", times = spine.times, values = spine.values }
+  end
+  local times = {}
+  for frame = 0, seconds * RATE do
+    times[frame + 1] = frame / RATE
+  end
+  local repeated = {}
+  for _, track in ipairs(tracks) do
+    local cycle, width = track.values, #track.values / #track.times
+    if #track.times > RATE then
+      if not repeated[cycle] then
+        repeated[cycle] = {}
+        for i = 0, #times * width - 1 do
+          repeated[cycle][i + 1] = cycle[i % (RATE * width) + 1]
+        end
+      end
+      track.times, track.values = times, repeated[cycle]
+    end
+  end
+  local clip = ik.clip({ tracks = tracks })
+  return {
+    operations = #times,
+    run = function()
+      ik.bake_foot_weights(scene, clip)
+    end,
+  }
+end
+
+return function(compare, figure)
+  local includes = "finding the feet, sampling 31 joints, detection, curves and events; a frame"
+  local minute = walk(60)
+  compare({ title = "Baking 3 seconds at 120 Hz", includes = includes, ours = walk(3) })
+  minute.name = "a minute"
+  compare({ title = "Baking an hour at 120 Hz", includes = includes, ours = walk(3600), other = minute, wanted = 0.7 })
+  local best = math.huge
+  for _ = 1, 10 do
+    local start = os.clock()
+    minute.run()
+    best = math.min(best, os.clock() - start)
+  end
+  figure("Baking a minute at 120 Hz", minute.operations / best, "frames a second", "at least 500,000")
+end
