@@ -1,4 +1,3 @@
-local biped = require("lib.biped")
 local ik = require("limbik")
 local lfs = require("lfs")
 local lu = require("luaunit")
@@ -6,7 +5,7 @@ local support = require("support")
 
 local suite = support.suite()
 
-local LEFT, WALK = "Left FootIK Weight", biped.walk({ cycles = 2 })
+local LEFT, WALK = "Left FootIK Weight", require("lib.biped").walk({ cycles = 2 })
 local folders = 0
 
 -- A new folder that holds walk.bvh, and more/walk.glb with the clips "walk" and "Again".

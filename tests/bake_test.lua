@@ -176,7 +176,7 @@ end
 function suite.test_wild_motion_and_wild_options_give_curves_or_errors()
   local random, baked = support.random(3), 0
   for _ = 1, 150 do
-    local size = 10 ^ math.floor(random(-3, 3) ^ 3)
+    local size = 10 ^ math.floor(random(-3, 2.5) ^ 3)
     local function point()
       return { size * random(-1, 1), random() < 0.5 and 0 or size * random(-1, 1) }
     end

@@ -1,5 +1,5 @@
 // The decision at each sample: a point touches while it is low and slow.
-#include "anim/contact_state.h"
+#include "anim/contact_margins.h"
 
 #define LOOSEST_STANCE 0.2F // the highest that an animator leaves a foot that is meant to stand
 #define MOST_TOUCH_HEIGHT 0.12F
@@ -17,26 +17,31 @@ static float slip_of(const lk_contacts *c, lk_vec3 velocity, int i) {
   return flat_length(velocity);
 }
 
-// Whether some point of the foot is at rest, or goes with the ground while the body moves on.
-static bool goes_with_ground(const lk_contacts *c, const lk_foot_state *foot, int i) {
+// From 0 to 1: how well the foot goes with the ground while the body moves on, or rests on it.
+static float grip_at(const lk_contacts *c, const lk_foot_state *foot, int i) {
+  float grip = 0;
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
     lk_vec3 velocity = ground_relative(c, foot->track[p], i);
-    if (c->body_speed[i] > SLIP_SPEED ? slip_of(c, velocity, i) < 0.5F * most_slip_at(c, i)
-                                      : is_at_rest(c, velocity, i) && height_at(foot, i) < SETTLING) {
-      return true;
+    if (c->body_speed[i] > SLIP_SPEED || (is_at_rest(c, velocity, i) && height_at(foot, i) < SETTLING)) {
+      grip = lk_max(grip, 1 - (slip_of(c, velocity, i) / (0.5F * most_slip_at(c, i))));
     }
   }
-  return false;
+  return grip;
 }
 
-// A recorded foot that goes with the ground lies on it. One keyed by hand floats and sinks.
-static float looseness_of(const lk_contacts *c, const lk_foot_state *foot) {
-  int count = 0;
-  for (int i = c->first; i < c->count; i++) {
-    c->spare[0][count] = height_at(foot, i);
-    count += c->spare[0][count] < LOOSEST_STANCE && goes_with_ground(c, foot, i);
+// The mean height of feet that grip. A recorded one lies on the ground; one keyed by hand floats.
+static float measure_looseness(const lk_contacts *c) {
+  double sum = 0;
+  double total = 0;
+  for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
+    for (int i = c->first; i < c->count; i++) {
+      float height = height_at(foot, i);
+      float grip = height < LOOSEST_STANCE ? grip_at(c, foot, i) : 0;
+      sum += grip * lk_max(height, 0);
+      total += grip;
+    }
   }
-  return count > 0 ? lk_quantile(c->spare[0], count, 0.75F) : 0;
+  return total > 0 ? (float)(sum / total) : 0;
 }
 
 static void judge_sample(const lk_contacts *c, const lk_foot_state *foot, int i, tally *counts) {
@@ -79,11 +84,13 @@ void lk_contacts_decide(lk_contacts *c) {
     }
     return;
   }
-  float looseness = 0;
-  for (int f = 0; f < c->foot_count; f++) {
-    looseness += looseness_of(c, &c->feet[f]) / (float)c->foot_count;
+  if (c->never_lands && !c->options.has_floor && !c->options.rest_is_placed) {
+    return; // with all margins at zero
   }
-  c->touch_height = lk_clamp(1.5F * looseness, TOUCH_HEIGHT, MOST_TOUCH_HEIGHT) + c->jitter;
+  float looseness = measure_looseness(c);
+  // The edges of an arc are several times as high as its mean.
+  float slack = 4 * lk_max(looseness - TOUCH_HEIGHT, 0);
+  c->touch_height = lk_min(TOUCH_HEIGHT + slack, MOST_TOUCH_HEIGHT) + c->jitter;
   tally counts = {0};
   for (int f = 0; f < c->foot_count; f++) {
     for (int i = c->first; i < c->count; i++) {

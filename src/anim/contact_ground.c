@@ -148,7 +148,7 @@ static void follow_supports(lk_contacts *c, const supports *found) {
   int reach = samples_in(c, FOLLOW_WINDOW);
   int known = c->begin - 1;
   for (int i = c->begin; i < c->end; i++) {
-    if (found->velocity[i].y > 0) {
+    if (found->velocity[i].y > 0 && (known < c->begin || i > known + (reach / 6))) {
       median_velocity(c, found, i - reach, i + reach + 1, &c->ground[i]);
       lk_vec3 before = c->ground[known < c->begin ? i : known];
       for (int k = known + 1; k < i; k++) {
@@ -191,7 +191,7 @@ static bool keeps_moving(const lk_contacts *c, lk_vec3 velocity) {
 static void estimate_ground(lk_contacts *c) {
   supports found = find_supports(c);
   lk_vec3 steady = v3(0, 0, 0);
-  median_velocity(c, &found, c->begin, c->end, &steady);
+  c->never_lands = !median_velocity(c, &found, c->begin, c->end, &steady);
   // A trace of velocity is noise, and would add up to travel over a long stand.
   steady = flat_length(steady) < 0.25F * REST_SPEED ? v3(0, 0, 0) : steady;
   bool is_steady = fits_throughout(c, &found, steady);

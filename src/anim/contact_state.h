@@ -55,6 +55,7 @@ struct lk_contacts {
   float touch_height; // TOUCH_HEIGHT, or more where the clip is loose about its floor
   lk_vec3 steady_ground; // the one velocity that best fits the ground
   bool is_striding;      // in place, on ground that moves steadily
+  bool never_lands; // nothing ever carries the body, so its lowest point says nothing of a floor
   bool is_following; // the ground was taken to go with the lowest foot
   lk_vec3 *ground;       // its velocity
   lk_vec3 *body; // the velocity of the hips against the ground
@@ -124,11 +125,6 @@ static inline float clearance_at(const lk_foot_state *foot, int i) {
 static inline float height_at(const lk_foot_state *foot, int i) {
   return lk_min(foot->track[LK_HEEL][i].y - foot->level[LK_HEEL][i],
                 foot->track[LK_TOE][i].y - foot->level[LK_TOE][i]);
-}
-
-static inline float part_margin(const lk_foot_state *foot, lk_foot_part part, int i) {
-  return part == LK_WHOLE_FOOT ? lk_max(foot->margin[LK_HEEL][i], foot->margin[LK_TOE][i])
-                               : foot->margin[part][i];
 }
 
 #endif

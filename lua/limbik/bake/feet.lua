@@ -42,8 +42,8 @@ end
 ---@param part "foot"|"leg"
 ---@return limbik.Joint[]
 local function named(list, part)
-  local found, any_side = {}, joints.best(list, function(joint)
-    return joint.is[part] and joint.is.side and 1
+  local found, any_side = {}, joints.any(list, function(joint)
+    return joint.is[part] and joint.is.side
   end)
   for _, joint in ipairs(list) do
     local is = joint.is
@@ -161,8 +161,8 @@ local FOOT_OPTIONS =
 ---@param list limbik.Joints
 ---@return limbik.Joint
 local function joint_named(caller, what, value, list)
-  local joint = list.of[value] or joints.best(list, function(other)
-    return other.name == value and 1
+  local joint = list.of[value] or joints.any(list, function(other)
+    return other.name == value
   end)
   if not joint and type(value) == "string" then
     options.fail(caller, "%s: there is no node named '%s'; %s", what, value, candidates(list))

@@ -102,6 +102,20 @@ function joints.distance(a, b)
   return (a.position - b.position):length()
 end
 
+-- The first item for which `holds` is true.
+---@generic T
+---@param items T[]
+---@param holds fun(item: T): any
+---@return T?
+function joints.any(items, holds)
+  for _, item in ipairs(items) do
+    if holds(item) then
+      return item
+    end
+  end
+  return nil
+end
+
 -- The item with the highest score, the first among equals. Items that score nil or false are left out.
 ---@generic T
 ---@param items T[]

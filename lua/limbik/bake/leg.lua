@@ -23,8 +23,8 @@ local function limb_of(tip, others)
     local is_body = joint.is.body and not (joint.is.side or joint.is.leg)
     return is_body
       or (tip.is.side and not joint.is.side and #joint.children > 1)
-      or joints.best(others, function(other)
-        return not joints.holds(tip, other) and joints.holds(joint, other) and 1
+      or joints.any(others, function(other)
+        return not joints.holds(tip, other) and joints.holds(joint, other)
       end)
   end
   local limb = { tip }
@@ -74,8 +74,8 @@ local function toe_of(ankle, list)
       below[#below + 1] = joint
     end
   end
-  return joints.best(below, function(joint)
-    return joint.is.toe and 1
+  return joints.any(below, function(joint)
+    return joint.is.toe
   end) or joints.best(below, function(joint)
     return joint.parent == ankle and joint.reach
   end)

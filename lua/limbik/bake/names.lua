@@ -104,8 +104,10 @@ local function read_words(text, meaning)
   end
 end
 
----@type table<string, limbik.Meaning>
-local known = setmetatable({}, { __mode = "v" })
+-- Every clip of a file asks about the same names.
+local MOST_KNOWN = 1000
+---@type table<string, limbik.Meaning>, integer
+local known, known_count = {}, 0
 
 ---@param name string?
 ---@return limbik.Meaning meaning Shared: do not change it.
@@ -119,7 +121,10 @@ function names.meaning(name)
     for word in (meaning.side and "" or text):gmatch("[a-z]+") do
       read_words(corners[word] or "", meaning)
     end
-    known[name] = meaning
+    if known_count == MOST_KNOWN then
+      known, known_count = {}, 0
+    end
+    known[name], known_count = meaning, known_count + 1
   end
   return meaning
 end

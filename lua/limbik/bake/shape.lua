@@ -7,7 +7,7 @@ local shape = {}
 
 local MOST_LIMBS = 256
 -- As shares of a limb's length.
-local MOST_ASYMMETRY, FOOT_ZONE = 0.25, 0.2
+local MOST_ASYMMETRY, FOOT_ZONE = 0.06, 0.2
 
 ---@class limbik.Limb
 ---@field [integer] limbik.Joint From the top down.
@@ -23,10 +23,9 @@ local MOST_ASYMMETRY, FOOT_ZONE = 0.25, 0.2
 local function forks_above(joint, length)
   local siblings = joint.parent and joint.parent.children or {}
   return #siblings > MOST_LIMBS
-    or joints.best(siblings, function(other)
-        return other ~= joint and other.reach > 0.5 * length and other.reach > other.bone and 1
-      end)
-      ~= nil
+    or joints.any(siblings, function(other)
+      return other ~= joint and other.reach > 0.5 * length and other.reach > other.bone
+    end) ~= nil
 end
 
 ---@param leaf limbik.Joint
@@ -72,7 +71,7 @@ end
 
 ---@param list limbik.Joints
 ---@return limbik.Limb[]
-function shape.limbs(list)
+local function limbs_of(list)
   local size, limbs, place = size_of(list), {}, {}
   for _, joint in ipairs(list) do
     local limb = #joint.children == 0 and #limbs < MOST_LIMBS and limb_above(joint, size)
@@ -87,17 +86,28 @@ function shape.limbs(list)
   return limbs
 end
 
+---@param a limbik.Limb
+---@param b limbik.Limb
+---@return boolean
+local function are_a_pair(a, b)
+  if a == b or #a ~= #b or a[1].parent ~= b[1].parent or joints.distance(a[#a], b[#b]) == 0 then
+    return false
+  end
+  for i = 2, #a do
+    if math.abs(a[i].bone - b[i].bone) > MOST_ASYMMETRY * a.length then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param limbs limbik.Limb[]
 ---@return limbik.Limb[]
 local function paired(limbs)
   local found = {}
   for _, limb in ipairs(limbs) do
-    found[#found + 1] = joints.best(limbs, function(other)
-      local is_like = #other == #limb and math.abs(other.length - limb.length) < MOST_ASYMMETRY * limb.length
-      local across = other[1].position - limb[1].position
-      local is_mirrored = math.abs(other[1].bone - limb[1].bone) <= MOST_ASYMMETRY * limb.length
-        and joints.distance(other[#other], limb[#limb]) > 0.5 * across:length()
-      return other ~= limb and other[1].parent == limb[1].parent and is_like and is_mirrored and 1
+    found[#found + 1] = joints.any(limbs, function(other)
+      return are_a_pair(limb, other)
     end) and limb or nil
   end
   return found
@@ -109,10 +119,10 @@ end
 ---@return limbik.Joint
 local function ankle_of(limb, up)
   local ceiling = limb[#limb].position:dot(up) + FOOT_ZONE * limb.length
-  return joints.best(limb, function(joint)
-    return joint.is.hand and 1
-  end) or joints.best(limb, function(joint)
-    return joint ~= limb[1] and joint ~= limb[2] and joint.position:dot(up) < ceiling and 1
+  return joints.any(limb, function(joint)
+    return joint.is.hand
+  end) or joints.any(limb, function(joint)
+    return joint ~= limb[1] and joint ~= limb[2] and joint.position:dot(up) < ceiling
   end) or limb[#limb]
 end
 
@@ -131,11 +141,11 @@ end
 ---@return boolean
 local function is_spare(limb, known)
   return (limb.is_arm or limb.is_leg) == true
-    and not joints.best(known, function(found)
+    and not joints.any(known, function(found)
       local is_twin = joints.distance(found.ankle, limb[#limb]) < 0.4 * limb.length
         and joints.distance(found.hip or found.ankle, limb[1]) < 0.2 * limb.length
         and found.ankle.is.side == limb[#limb].is.side
-      return (is_twin or joints.holds(limb[1], found.hip or found.ankle)) and 1
+      return is_twin or joints.holds(limb[1], found.hip or found.ankle)
     end)
 end
 
@@ -145,7 +155,7 @@ end
 ---@return limbik.Joint[]
 function shape.ankles(list, known)
   local limbs, sum = {}, ik.vec3(0, 0, 0)
-  for _, limb in ipairs(paired(shape.limbs(list))) do
+  for _, limb in ipairs(paired(limbs_of(list))) do
     if #known == 0 or is_spare(limb, known) then
       limbs[#limbs + 1] = limb
       sum = sum + limb[1].position - limb[#limb].position

@@ -21,9 +21,12 @@ local function walk(seconds)
   for frame = 0, seconds * RATE do
     times[frame + 1] = frame / RATE
   end
-  local repeated = {}
+  local repeated, spine_cycle = {}, spine.values
   for _, track in ipairs(tracks) do
-    local cycle, width = track.values, #track.values / #track.times
+    -- Tracks that do not move the feet share their numbers, or an hour of them would fill a gigabyte.
+    local name = track.node:name() or ""
+    local is_of_legs = name == "Hips" or name:find("Leg$") or name:find("Foot$") or track.channel ~= "rotation"
+    local cycle, width = is_of_legs and track.values or spine_cycle, #track.values / #track.times
     if #track.times > RATE then
       if not repeated[cycle] then
         repeated[cycle] = {}
