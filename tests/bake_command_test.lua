@@ -95,7 +95,10 @@ function suite.test_into_a_unity_meta()
   refused("Unity makes that file", path, "-o", path .. ".meta")
   support.write(path .. ".meta", "    clipAnimations:\n    - takeName: x\n      firstFrame: 0\n      lastFrame: 60")
   bake(path, "-o", path .. ".meta")
-  lu.assertStrContains(support.read(path .. ".meta"), "lastFrame: 60\n      curves:\n      - name: Left FootIK Weight\n")
+  lu.assertStrContains(
+    support.read(path .. ".meta"),
+    "lastFrame: 60\n      curves:\n      - name: Left FootIK Weight\n"
+  )
 end
 
 function suite.test_report()

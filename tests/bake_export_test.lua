@@ -19,12 +19,15 @@ end
 
 function suite.test_json()
   local text = ik.export_bakes(made_up(AWKWARD, "W"), "json"):gsub("\n *", "")
-  lu.assertEquals(text, table.concat({
-    '{"format": "limbik-bake","version": 1,"clips": [{',
-    '"clip": "=a\\"b\\\\c,\\u000a]]\\u001b é\239\191\189","start": 0,"duration": 2,"frame_rate": 10,',
-    '"curves": {"W": {"interpolation": "linear","keys": [[0, 1],[0.4, 1],[0.6, 0],[2, 0]]}},',
-    '"feet": [{"name": "Left","curve": "W","contacts": [{"from": 0, "to": 0.5}]}]}]}',
-  }))
+  lu.assertEquals(
+    text,
+    table.concat({
+      '{"format": "limbik-bake","version": 1,"clips": [{',
+      '"clip": "=a\\"b\\\\c,\\u000a]]\\u001b é\239\191\189","start": 0,"duration": 2,"frame_rate": 10,',
+      '"curves": {"W": {"interpolation": "linear","keys": [[0, 1],[0.4, 1],[0.6, 0],[2, 0]]}},',
+      '"feet": [{"name": "Left","curve": "W","contacts": [{"from": 0, "to": 0.5}]}]}]}',
+    })
+  )
 end
 
 function suite.test_lua_gives_names_and_curves_back()

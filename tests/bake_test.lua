@@ -64,10 +64,13 @@ end
 function suite.test_names_and_feet()
   local asset, clip = puppet.walk()
   ik.bake_foot_weights(asset, clip, { names = "%{foot}IK", heel_toe = true })
-  lu.assertEquals(table.concat(clip:curve_names(), ","), table.concat({
-    "%LeftIK,%RightIK",
-    "Left Heel Contact,Left Toe Contact,Right Heel Contact,Right Toe Contact",
-  }, ","))
+  lu.assertEquals(
+    table.concat(clip:curve_names(), ","),
+    table.concat({
+      "%LeftIK,%RightIK",
+      "Left Heel Contact,Left Toe Contact,Right Heel Contact,Right Toe Contact",
+    }, ",")
+  )
   local feet = { "RightFoot", { ankle = asset.scene:find("LeftFoot"), name = "Port" } }
   local curves, bake = ik.bake_foot_weights(asset, clip, { feet = feet, names = { Right = "R" } })
   lu.assertEquals({ bake.feet[1].joint, bake.feet[2].curve }, { "RightFoot", "Port FootIK Weight" })

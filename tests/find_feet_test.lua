@@ -92,7 +92,12 @@ function suite.test_pelvis_links_and_twist_bones()
   local scene = ik.scene()
   local hips = limbs(scene, nil, { "" }, "Hips 0 1 0,")
   local upper = "*HipJoint 0 1 0, *Thigh 0.1 0.9 0, *ThighTwist 0.1 0.8 0, "
-  limbs(scene, hips, { "L", "R" }, upper .. "*Calf 0.1 0.5 0, *CalfTwist 0.1 0.3 0, *Foot 0.1 0.1 0, *Foot_End 0.1 0 0.1,")
+  limbs(
+    scene,
+    hips,
+    { "L", "R" },
+    upper .. "*Calf 0.1 0.5 0, *CalfTwist 0.1 0.3 0, *Foot 0.1 0.1 0, *Foot_End 0.1 0 0.1,"
+  )
   lu.assertEquals(described(scene), { "Left: LThigh LCalf LFoot -", "Right: RThigh RCalf RFoot -" })
 end
 
@@ -138,12 +143,18 @@ function suite.test_six_feet_that_are_not_below_their_legs()
   local root = scene:node({ name = "Root" })
   local body = limbs(scene, root, { "" }, "Body 0 1 0,")
   for _, pair in ipairs({ { "C", -1 }, { "A", 1 }, { "B", 0 } }) do
-    local text = ("#Leg.* 0.4 1 @, #Leg2.* 1.2 1.4 @, #Leg2.*_end 2 0 @,"):gsub("[#@]", { ["#"] = pair[1], ["@"] = pair[2] })
+    local text = ("#Leg.* 0.4 1 @, #Leg2.* 1.2 1.4 @, #Leg2.*_end 2 0 @,"):gsub(
+      "[#@]",
+      { ["#"] = pair[1], ["@"] = pair[2] }
+    )
     limbs(scene, body, { "L", "R" }, text)
     limbs(scene, root, { "L", "R" }, ("%sFoot.* 2 0 %d,"):format(pair[1], pair[2]))
   end
   local found = described(scene)
-  lu.assertEquals({ #found, found[1], found[6] }, { 6, "Left 1: ALeg.L ALeg2.L AFoot.L -", "Right 3: CLeg.R CLeg2.R CFoot.R -" })
+  lu.assertEquals(
+    { #found, found[1], found[6] },
+    { 6, "Left 1: ALeg.L ALeg2.L AFoot.L -", "Right 3: CLeg.R CLeg2.R CFoot.R -" }
+  )
 end
 
 function suite.test_legs_of_one_piece_and_feet_without_legs()
@@ -163,7 +174,12 @@ function suite.test_it_says_when_it_cannot_tell()
   lu.assertStrMatches(reason, "cannot tell .* candidates are top%. .*'feet'.*")
   for _, who in ipairs({ "one:", "two:" }) do
     local hips = limbs(scene, nil, { "" }, who .. "Hips " .. (who == "one:" and 0 or 3) .. " 1 0,")
-    limbs(scene, hips, { "Left", "Right" }, ("*Leg 1 0.5 %d, %s*Foot 1 0 %d,"):format(#scene:nodes(), who, #scene:nodes()))
+    limbs(
+      scene,
+      hips,
+      { "Left", "Right" },
+      ("*Leg 1 0.5 %d, %s*Foot 1 0 %d,"):format(#scene:nodes(), who, #scene:nodes())
+    )
   end
   lu.assertStrContains(select(2, ik.find_feet(scene)), "several characters: the candidates are one:LeftFoot")
   support.assert_error("scene must be a scene", ik.find_feet, 5)

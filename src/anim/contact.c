@@ -9,10 +9,10 @@
 #define MOST_FOOT_SAMPLES 16777216.0
 #define FARTHEST 1e15F // so that squares of lengths stay finite
 
-static void (*const passes[])(lk_contacts *) = {
-    lk_contacts_orient,      lk_contacts_smooth,      lk_contacts_find_bases,
-    lk_contacts_find_ground, lk_contacts_place_floor, lk_contacts_find_footholds,
-    lk_contacts_decide, lk_contacts_tidy};
+static void (*const passes[])(lk_contacts *) = {lk_contacts_orient,      lk_contacts_smooth,
+                                                lk_contacts_find_bases,  lk_contacts_find_ground,
+                                                lk_contacts_place_floor, lk_contacts_find_footholds,
+                                                lk_contacts_decide,      lk_contacts_tidy};
 
 // A pass over this many samples costs about as much as taking one.
 enum { PASS_COUNT = LK_COUNT(passes), SAMPLES_A_PASS = 8 };
@@ -67,8 +67,8 @@ static void *carve(const lk_contacts *c, float **next, size_t width) {
 static lk_status allocate_arrays(lk_contacts *c, lk_error *error) {
   enum { SHARED_FLOATS = 12, FOOT_FLOATS = (6 * LK_TRACKS) + (2 * LK_SOLE_POINTS) };
   size_t floats = SHARED_FLOATS + (FOOT_FLOATS * (size_t)c->foot_count);
-  c->memory =
-      lk_allocate(lk_allocator_of(c), (size_t)c->count + (2 * (size_t)c->pad), floats * sizeof(float));
+  c->memory = lk_allocate(lk_allocator_of(c), (size_t)c->count + (2 * (size_t)c->pad),
+                          floats * sizeof(float));
   if (!c->memory) {
     return LK_OUT_OF_MEMORY(error);
   }

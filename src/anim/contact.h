@@ -47,7 +47,7 @@ typedef struct lk_contact_findings {
   float leg_length, floor; // world units
   bool loop;
   float noise;     // the standard deviation of the feet's jitter, in leg lengths
-  float fallen; // the share of the clip in which the hips are not above the feet
+  float fallen;    // the share of the clip in which the hips are not above the feet
   float skating;   // the share of the time in contact in which the foot was not at rest
   float hovering;  // the share of the feet's time spent at rest just above the ground
   float looseness; // how far above the ground planted feet float, in leg lengths

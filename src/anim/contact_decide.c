@@ -12,7 +12,8 @@ typedef struct tally {
 static float slip_of(const lk_contacts *c, lk_vec3 velocity, int i) {
   float along = v3_dot(velocity, flat(c->body[i]));
   if (along < 0 && c->body_speed[i] > SLIP_SPEED) {
-    velocity = v3_add_scaled(velocity, c->body[i], -0.5F * along / (c->body_speed[i] * c->body_speed[i]));
+    velocity =
+        v3_add_scaled(velocity, c->body[i], -0.5F * along / (c->body_speed[i] * c->body_speed[i]));
   }
   return flat_length(velocity);
 }
@@ -22,7 +23,8 @@ static float grip_at(const lk_contacts *c, const lk_foot_state *foot, int i) {
   float grip = 0;
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
     lk_vec3 velocity = ground_relative(c, foot->track[p], i);
-    if (c->body_speed[i] > SLIP_SPEED || (is_at_rest(c, velocity, i) && height_at(foot, i) < SETTLING)) {
+    if (c->body_speed[i] > SLIP_SPEED ||
+        (is_at_rest(c, velocity, i) && height_at(foot, i) < SETTLING)) {
       grip = lk_max(grip, 1 - (slip_of(c, velocity, i) / (0.5F * most_slip_at(c, i))));
     }
   }

@@ -71,8 +71,8 @@ static float travel_in(const lk_contacts *c, const lk_vec3 *track, pause at, boo
 }
 
 // A foot bears the body if it stays put while the hip moves on. One in the air goes with the hip.
-static bool bears_body(const lk_contacts *c, const lk_foot_state *foot, pause at, float least_travel,
-                       bool steady) {
+static bool bears_body(const lk_contacts *c, const lk_foot_state *foot, pause at,
+                       float least_travel, bool steady) {
   int window = int_max(samples_in(c, BEARING_WINDOW), 4);
   for (int from = at.from; from == at.from || from + (window / 2) < at.to; from += window / 4) {
     pause part = {from, int_min(from + window, at.to)};
@@ -125,7 +125,8 @@ static void hold_bases_to(lk_contacts *c, float floor, float slack) {
   float implied = implied_floor(c);
   for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
     for (int p = 0; p < LK_SOLE_POINTS; p++) {
-      float above = c->options.rest_is_placed ? rest_clearance(c, foot, p) : foot->base[p] - implied;
+      float above =
+          c->options.rest_is_placed ? rest_clearance(c, foot, p) : foot->base[p] - implied;
       if (foot->base[p] > floor + above + slack) {
         foot->base[p] = floor + above;
       }
@@ -174,7 +175,8 @@ static float measure_foothold(const lk_contacts *c, const lk_foot_state *foot, f
   }
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
     float flat_level = foot->base[p] + rise;
-    hold->level[p] = isinf(hold->level[p]) ? flat_level : lk_min(hold->level[p], flat_level + MOST_TILT);
+    hold->level[p] =
+        isinf(hold->level[p]) ? flat_level : lk_min(hold->level[p], flat_level + MOST_TILT);
   }
   return rise;
 }

@@ -4,8 +4,8 @@
 
 #define SUPPORT_WINDOW 0.2F // seconds each way: longer than a runner's flight
 #define FOLLOW_WINDOW 0.1F  // seconds each way
-#define STEADY_SHARE 0.6F  // of the supporting samples that one velocity must explain
-#define STEADY_WINDOW 0.6F // seconds: a step
+#define STEADY_SHARE 0.6F   // of the supporting samples that one velocity must explain
+#define STEADY_WINDOW 0.6F  // seconds: a step
 #define PINNED_RANGE 0.5F   // hips that stay within this do not travel
 
 // The samples at which some point seems to carry the body, and that point's velocity.
@@ -106,7 +106,8 @@ static float explained_share(const lk_contacts *c, const supports *found, lk_vec
       count++;
     }
   }
-  return count * 4 < to - from && count < found->count ? 1 : (float)agreeing / (float)int_max(count, 1);
+  return count * 4 < to - from && count < found->count ? 1
+                                                       : (float)agreeing / (float)int_max(count, 1);
 }
 
 // A loosely keyed cycle misses its ground now and then. A stop or a turn misses it for a step.
@@ -212,7 +213,8 @@ static void estimate_ground(lk_contacts *c) {
     follow_supports(c, &found);
   }
   // Ground that is slow beside the body is root motion with some sliding, and is reported as still.
-  if (is_steady && keeps_moving(c, steady) && speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {
+  if (is_steady && keeps_moving(c, steady) &&
+      speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {
     lk_vec3 world = v3_add_scaled(v3_scale(c->across, steady.x), c->along, steady.z);
     c->findings.ground_velocity = v3_scale(world, c->findings.leg_length);
   }

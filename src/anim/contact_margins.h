@@ -32,7 +32,8 @@ static inline double crossing(const lk_foot_state *foot, lk_foot_part part, int 
 }
 
 // The first sample from `i` on, and before `end`, whose state is not `contact`.
-static inline int run_end(const lk_foot_state *foot, lk_foot_part part, int i, int end, bool contact) {
+static inline int run_end(const lk_foot_state *foot, lk_foot_part part, int i, int end,
+                          bool contact) {
   while (i < end && (part_margin(foot, part, i) > 0) == contact) {
     i++;
   }

@@ -30,10 +30,11 @@ bool lk_contacts_next_span(const lk_contacts *c, size_t foot, lk_foot_part part,
     return false;
   }
   int to = run_end(state, part, from, c->count, true);
-  *out = (lk_contact_span){.from = from > 0 ? time_of(c, crossing(state, part, from)) : 0,
-                           .to = to < c->count ? time_of(c, crossing(state, part, to)) : c->duration,
-                           .first = firmer_part(state, from),
-                           .last = firmer_part(state, to - 1)};
+  *out =
+      (lk_contact_span){.from = from > 0 ? time_of(c, crossing(state, part, from)) : 0,
+                        .to = to < c->count ? time_of(c, crossing(state, part, to)) : c->duration,
+                        .first = firmer_part(state, from),
+                        .last = firmer_part(state, to - 1)};
   *cursor = (size_t)to;
   return true;
 }

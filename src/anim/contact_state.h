@@ -9,9 +9,9 @@
 
 // A point touches while it is low and slow. These four were fitted to force plates.
 #define TOUCH_HEIGHT 0.015F // how far a sole and its flesh give
-#define TOUCH_LEAD 0.005F  // seconds by which the sole's edge leads or trails the joint
-#define SLIP_SPEED 0.5F    // how fast a loaded foot rolls and pivots on the spot
-#define SLIP_SHARE 0.7F    // or this share of the body's speed, when that is more
+#define TOUCH_LEAD 0.005F   // seconds by which the sole's edge leads or trails the joint
+#define SLIP_SPEED 0.5F     // how fast a loaded foot rolls and pivots on the spot
+#define SLIP_SHARE 0.7F     // or this share of the body's speed, when that is more
 
 // How far a planted foot creeps up and down as its owner shifts weight.
 #define SETTLING 0.02F
@@ -24,9 +24,9 @@ enum { LK_HIP = LK_SOLE_POINTS, LK_TRACKS };
 
 typedef struct lk_foot_state {
   lk_contact_foot foot;
-  lk_vec3 rest[LK_TRACKS];   // world
-  lk_vec3 *world[LK_TRACKS]; // as sampled
-  lk_vec3 *track[LK_TRACKS]; // smoothed
+  lk_vec3 rest[LK_TRACKS];       // world
+  lk_vec3 *world[LK_TRACKS];     // as sampled
+  lk_vec3 *track[LK_TRACKS];     // smoothed
   float base[LK_SOLE_POINTS];    // each point's height when it stands on the lowest ground
   float *level[LK_SOLE_POINTS];  // the same, for the ground that is under it at each sample
   float *margin[LK_SOLE_POINTS]; // above zero in contact; an edge lies where it crosses
@@ -52,13 +52,13 @@ struct lk_contacts {
   lk_vec3 across, along; // world; with `findings.up`, the axes of the tracks
   float smoothing;       // half the width of the filter, beyond what clean motion gets
   float jitter;          // what the filter leaves of the noise
-  float touch_height; // TOUCH_HEIGHT, or more where the clip is loose about its floor
+  float touch_height;    // TOUCH_HEIGHT, or more where the clip is loose about its floor
   lk_vec3 steady_ground; // the one velocity that best fits the ground
   bool is_striding;      // in place, on ground that moves steadily
-  bool never_lands; // nothing ever carries the body, so its lowest point says nothing of a floor
+  bool never_lands;  // nothing ever carries the body, so its lowest point says nothing of a floor
   bool is_following; // the ground was taken to go with the lowest foot
-  lk_vec3 *ground;       // its velocity
-  lk_vec3 *body; // the velocity of the hips against the ground
+  lk_vec3 *ground;   // its velocity
+  lk_vec3 *body;     // the velocity of the hips against the ground
   float *body_speed; // its level part
   lk_vec3 *spare_vectors;
   float *spare[2];
@@ -111,8 +111,7 @@ static inline float most_slip_at(const lk_contacts *c, int i) {
 
 // `velocity` is against the ground.
 static inline bool is_at_rest(const lk_contacts *c, lk_vec3 velocity, int i) {
-  return fabsf(velocity.y) < REST_SPEED &&
-         flat_length(velocity) < 0.5F * most_slip_at(c, i);
+  return fabsf(velocity.y) < REST_SPEED && flat_length(velocity) < 0.5F * most_slip_at(c, i);
 }
 
 // The height of the foot's lowest point above where it stands on the lowest ground.

@@ -1,9 +1,9 @@
 // Undoes the decisions that no foot could have made.
 #include "anim/contact_margins.h"
 
-#define SHORTEST_FLIGHT 0.05F  // seconds: no foot leaves the ground and returns sooner
-#define SHORTEST_CONTACT 0.03F // seconds
-#define SHORTEST_SLIDE 0.15F // seconds: a swing skims the floor for less
+#define SHORTEST_FLIGHT 0.05F   // seconds: no foot leaves the ground and returns sooner
+#define SHORTEST_CONTACT 0.03F  // seconds
+#define SHORTEST_SLIDE 0.15F    // seconds: a swing skims the floor for less
 #define LONGEST_LOW_FLIGHT 0.4F // seconds: under gravity, one that long rises above HIGHEST_PIVOT
 #define HIGHEST_PIVOT 0.18F
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define LEAST_UPRIGHT 0.1F // share of a clip that must stand along the rest pose's up to keep it
+#define LEAST_UPRIGHT 0.1F  // share of a clip that must stand along the rest pose's up to keep it
 #define LEAD_IN_SEARCH 0.5F // seconds
 #define LEAST_SNAP 0.05F
 #define LOOP_MISMATCH 0.02F
@@ -116,7 +116,9 @@ static int skip_lead_in(const lk_contacts *c) {
     }
   }
   // A first key that comes a frame late stops the motion dead for that frame.
-  return start <= c->frame_stride && start < last && stride_at(c, start) > REST_SPEED * c->step ? start : 0;
+  return start <= c->frame_stride && start < last && stride_at(c, start) > REST_SPEED * c->step
+             ? start
+             : 0;
 }
 
 // Whether the last pose is the first, but for travel over the ground.

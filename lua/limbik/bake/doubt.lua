@@ -3,12 +3,36 @@
 -- Each sign of trouble counts for nothing up to `from`, and for `most` at `to`.
 ---@type { measure: string, from: number, to: number, most: number, says: string }[]
 local signs = {
-  { measure = "skating", from = 0.3, to = 0.8, most = 0.7, says = "the feet slide for %.0f%% of their time on the ground" },
-  { measure = "hovering", from = 0.05, to = 0.3, most = 0.8, says = "feet rest just above the ground %.0f%% of the time" },
+  {
+    measure = "skating",
+    from = 0.3,
+    to = 0.8,
+    most = 0.7,
+    says = "the feet slide for %.0f%% of their time on the ground",
+  },
+  {
+    measure = "hovering",
+    from = 0.05,
+    to = 0.3,
+    most = 0.8,
+    says = "feet rest just above the ground %.0f%% of the time",
+  },
   { measure = "fallen", from = 0.5, to = 1, most = 0.6, says = "the body is not upright for %.0f%% of the clip" },
   { measure = "noise", from = 0.003, to = 0.02, most = 0.7, says = "the feet jitter by %.1f%% of a leg's length" },
-  { measure = "looseness", from = 0.015, to = 0.1, most = 0.5, says = "planted feet float by %.0f%% of a leg's length" },
-  { measure = "terrain", from = 0.1, to = 0.5, most = 0.3, says = "footholds differ in height by %.0f%% of a leg's length" },
+  {
+    measure = "looseness",
+    from = 0.015,
+    to = 0.1,
+    most = 0.5,
+    says = "planted feet float by %.0f%% of a leg's length",
+  },
+  {
+    measure = "terrain",
+    from = 0.1,
+    to = 0.5,
+    most = 0.3,
+    says = "footholds differ in height by %.0f%% of a leg's length",
+  },
 }
 
 ---@param findings limbik.NativeFindings

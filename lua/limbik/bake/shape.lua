@@ -24,8 +24,9 @@ local function forks_above(joint, length)
   local siblings = joint.parent and joint.parent.children or {}
   return #siblings > MOST_LIMBS
     or joints.any(siblings, function(other)
-      return other ~= joint and other.reach > 0.5 * length and other.reach > other.bone
-    end) ~= nil
+        return other ~= joint and other.reach > 0.5 * length and other.reach > other.bone
+      end)
+      ~= nil
 end
 
 ---@param leaf limbik.Joint

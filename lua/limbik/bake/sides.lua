@@ -44,7 +44,9 @@ function sides.forward(legs, up)
     size = size + found.ankle.bone
   end
   local ends = lean(legs, function(found)
-    return (said(found, "back") and -1) or ((said(found, "front") or said(found, "arm") or said(found, "hand")) and 1) or 0
+    return (said(found, "back") and -1)
+      or ((said(found, "front") or said(found, "arm") or said(found, "hand")) and 1)
+      or 0
   end)
   local left = lean(legs, function(found)
     return ({ Left = 1, Right = -1 })[said(found, "side") or ""] or 0

@@ -78,7 +78,8 @@ end
 ---@return number? from
 ---@return number|string to Or what is wrong.
 local function range_of(lines, entry, bake)
-  local first, last = tonumber(yaml.text(lines, entry, "firstFrame") or ""), tonumber(yaml.text(lines, entry, "lastFrame") or "")
+  local first, last =
+    tonumber(yaml.text(lines, entry, "firstFrame") or ""), tonumber(yaml.text(lines, entry, "lastFrame") or "")
   if not (first and last and first <= last and last - first < math.huge) then
     return nil, "has no valid firstFrame and lastFrame"
   elseif bake.frame_rate == 0 or bake.duration == 0 then
@@ -171,7 +172,10 @@ function unity.patch(bakes, meta, by_name_only)
       end
       local texts = {}
       for i, name in ipairs(results.curve_names(bake)) do
-        texts[i] = { name = name, text = curve_text(name, bake.curves[name], from, to --[[@as number]]) }
+        texts[i] = {
+          name = name,
+          text = curve_text(name, bake.curves[name], from, to --[[@as number]]),
+        }
       end
       replace_curves(lines, entry, texts, edits)
     end

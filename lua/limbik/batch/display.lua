@@ -42,7 +42,8 @@ local function row_of(bake)
     local crosses_seam = bake.loop and #spans > 1 and spans[1].from == 0
     counts[i] = #spans - (crosses_seam and 1 or 0)
     for _, span in ipairs(spans) do
-      touching = touching + (bake.duration == 0 and 1 or (span.to - span.from) / (bake.normalized and 1 or bake.duration))
+      touching = touching
+        + (bake.duration == 0 and 1 or (span.to - span.from) / (bake.normalized and 1 or bake.duration))
     end
   end
   local velocity = bake.ground_velocity

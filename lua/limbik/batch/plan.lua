@@ -28,7 +28,8 @@ end
 ---@param relative string
 ---@param is_named boolean
 local function add(tasks, path, relative, is_named)
-  tasks[#tasks + 1] = { path = path, relative = relative, is_named = is_named, size = lfs.attributes(path, "size") or 0 }
+  tasks[#tasks + 1] =
+    { path = path, relative = relative, is_named = is_named, size = lfs.attributes(path, "size") or 0 }
 end
 
 -- Links to folders are not followed, since they may lead in a circle.

@@ -48,8 +48,9 @@ static size_t read_feet(lua_State *L, int table, lk_scene *scene, lk_contact_foo
 }
 
 static int contacts_new(lua_State *L) {
-  static const char *const keys[] = {"feet",  "rate", "rest_up", "rest_forward",    "rest_floor", "up",
-                                     "floor", "loop", "height",  "ground_velocity", NULL};
+  static const char *const keys[] = {"feet", "rate",  "rest_up", "rest_forward", "rest_floor",
+                                     "up",   "floor", "loop",    "height",       "ground_velocity",
+                                     NULL};
   lk_scene *scene = lkb_check_object(L, 1, &lkb_scene_type, "scene");
   lk_clip *clip = lkb_check_object(L, 2, &lkb_clip_type, "clip");
   lkb_check_options(L, 3, keys);

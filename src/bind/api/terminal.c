@@ -9,5 +9,6 @@ static int stderr_is_terminal(lua_State *L) {
 }
 
 void lkb_open_terminal(lua_State *L) {
-  lkb_export_private(L, (const luaL_Reg[]){{"stderr_is_terminal", stderr_is_terminal}, {NULL, NULL}});
+  lkb_export_private(L,
+                     (const luaL_Reg[]){{"stderr_is_terminal", stderr_is_terminal}, {NULL, NULL}});
 }
