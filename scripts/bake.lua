@@ -15,16 +15,16 @@ local bakes = {}
 for index, clip in ipairs(asset.clips) do
   local job = ik.bake_job(asset, clip)
   local curves, bake
-  repeat
+  while not (curves and bake) do
     curves, bake = job:step(200) -- once a frame; job.progress runs from 0 to 1
-  until bake
+  end
   bakes[index] = bake
 
-  print(("%s, %.2f s"):format(clip.name or "Clip " .. index, clip.duration))
+  print(("%s, %.2f s"):format(clip.name or index, clip.duration))
   for _, foot in ipairs(bake.feet) do
     local strip = {}
     for column = 1, 60 do
-      local weight = assert(curves)[foot.curve]:evaluate(clip.duration * (column - 0.5) / 60)
+      local weight = curves[foot.curve]:evaluate(clip.duration * (column - 0.5) / 60)
       strip[column] = weight >= 0.5 and "#" or "."
     end
     print(("  %s  %s"):format(table.concat(strip), foot.curve))

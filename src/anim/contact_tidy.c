@@ -6,6 +6,7 @@
 #define SHORTEST_SLIDE 0.15F    // seconds: a swing skims the floor for less
 #define LONGEST_LOW_FLIGHT 0.4F // seconds: under gravity, one that long rises above HIGHEST_PIVOT
 #define HIGHEST_PIVOT 0.18F
+#define WIDEST_PIVOT 0.5F
 
 // A run that the clip's end cuts off may be of any length, unless noise could have made it.
 static void remove_short_runs(const lk_contacts *c, const lk_foot_state *foot, lk_foot_part part,
@@ -73,11 +74,15 @@ static void stand_on_lowest_foot(const lk_contacts *c, int from, int to) {
   float least_peak = HIGHEST_PIVOT;
   for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
     float peak = 0;
+    lk_vec3 travel = v3(0, 0, 0);
     for (int i = from; i < to; i++) {
       peak = lk_max(peak, height_at(foot, i));
+      travel = v3_add_scaled(travel, ground_relative(c, foot->track[LK_TOE], i), c->step);
     }
-    lowest = peak < least_peak ? foot : lowest;
-    least_peak = lk_min(least_peak, peak);
+    if (peak < least_peak && flat_length(travel) < WIDEST_PIVOT) {
+      lowest = foot;
+      least_peak = peak;
+    }
   }
   for (int i = from; lowest && i < to; i++) {
     set_contact(lowest, LK_WHOLE_FOOT, i, true);
@@ -87,7 +92,7 @@ static void stand_on_lowest_foot(const lk_contacts *c, int from, int to) {
 // No jump is both long and low: such a flight is a turn on tiptoe.
 static void remove_false_flights(const lk_contacts *c) {
   int take_off = c->begin;
-  for (int i = c->begin; i < c->end; i++) {
+  for (int i = c->begin; i < c->end && c->foot_count > 1; i++) {
     if (!is_airborne(c, i)) {
       if (take_off > c->begin && (float)(i - take_off) * c->step > LONGEST_LOW_FLIGHT) {
         stand_on_lowest_foot(c, take_off, i);

@@ -60,7 +60,7 @@ function joints.of(scene)
     list.of[node] = {
       node = node,
       rest = copies[i],
-      name = name or "#" .. i,
+      name = name or ("#%d"):format(i),
       is = names.meaning(name),
       children = {},
       position = ik.vec3(copies[i]:world_position()),

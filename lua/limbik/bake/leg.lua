@@ -137,7 +137,7 @@ function leg.up_axis(legs)
     -- A leg of one piece is a single joint, but that stands above the root of the model.
     local root = found.ankle
     while root.parent do
-      root = root.parent
+      root = root.parent --[[@as limbik.Joint]]
     end
     beneath = beneath + found.ankle.position - root.position
   end

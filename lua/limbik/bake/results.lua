@@ -8,6 +8,9 @@ local results = {}
 local DEFAULT_PATTERN, DEFAULT_RAMP = "{foot} FootIK Weight", 0.1
 local PART_CURVES = { heel = "%s Heel Contact", toe = "%s Toe Contact" }
 
+---@class limbik.BakedFoot
+---@field heights? number[] Evenly spaced, above the floor, in leg lengths. Only in a bake for a report.
+
 -- The feet with their curves' names, checked before any work is done.
 ---@param caller string
 ---@param legs limbik.FoundLeg[]

@@ -170,8 +170,11 @@ function shape.ankles(list, known)
   if known[1] then
     hip, sole = known[1].hip, known[1].toe or known[1].ankle
   end
+  if not (hip and sole) then
+    return {}
+  end
   local ankles = {}
-  for _, limb in ipairs(hip and sole and limbs or {}) do
+  for _, limb in ipairs(limbs) do
     local top, tip = limb[1].position:dot(up), limb[#limb].position:dot(up)
     local stands = top - tip > FOOT_ZONE * limb.length and tip - sole.position:dot(up) < 1.5 * FOOT_ZONE * limb.length
     if stands and not hangs_from_above(limb[1], hip, up) then

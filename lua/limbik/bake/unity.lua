@@ -7,8 +7,8 @@ local yaml = require("limbik.bake.yaml")
 
 local unity = {}
 
-local NO_CLIPS = "it lists no clips under clipAnimations. Select the model in Unity, change any setting of a clip on the "
-  .. "Animation tab (such as Loop Time), press Apply, and bake again"
+local NO_CLIPS = "it lists no clips under clipAnimations. Select the model in Unity, change any setting of a clip "
+  .. "on the Animation tab (such as Loop Time), press Apply, and bake again"
 
 -- Unity's codes for a key whose two tangents are both linear, or both constant.
 local TANGENT_MODES = { linear = 69, step = 103 }

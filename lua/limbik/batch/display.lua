@@ -50,7 +50,7 @@ local function row_of(bake)
   local speed = math.sqrt(velocity[1] ^ 2 + velocity[2] ^ 2 + velocity[3] ^ 2)
   return {
     bake.file,
-    bake.clip or "#" .. bake.index,
+    bake.clip or ("#%d"):format(bake.index),
     ("%.2f"):format(bake.duration),
     table.concat(counts, "/"),
     ("%.0f%%"):format(100 * touching / #bake.feet),

@@ -56,7 +56,6 @@ end
 ---@return limbik.BakeResult
 local function collect(worker, task)
   if worker.process then
-    worker.process:read("*a")
     worker.process:close()
   end
   local result = (read_table(worker.path) or {}).result
@@ -88,7 +87,7 @@ function workers.run(tasks, request, count, on_result)
       started = started + 1
       local worker = { index = order[started], path = os.tmpname() }
       write_table(worker.path, { task = tasks[worker.index], request = request })
-      worker.process = io.popen(command_line(worker.path))
+      worker.process = io.popen(command_line(worker.path), "w")
       running[#running + 1] = worker
     else
       local worker = table.remove(running, 1)
