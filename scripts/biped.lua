@@ -8,7 +8,7 @@ local walker = ik.walker({
   legs = biped.legs,
   ground = ik.ground.height(creatures.hills),
   body_motion = true,
-  step_time = 0.45,
+  step_time = 0.5,
 })
 local rig = ik.rig({ steps = { creatures.circle(biped.body, 1.1, 4), walker } })
 

@@ -45,7 +45,8 @@ function suite.test_heightfield_reproduces_a_bilinear_surface_in_every_form()
   end
   local random = support.random(1)
   for _, heights in ipairs({ rows, flat, buffer }) do
-    local field = ik.ground.heightfield({ heights = heights, columns = 4, spacing = { 0.5, 2 }, origin = { -1, 10, 2 } })
+    local field =
+      ik.ground.heightfield({ heights = heights, columns = 4, spacing = { 0.5, 2 }, origin = { -1, 10, 2 } })
     for _ = 1, 20 do
       local x, z = random(-1, 0.5), random(2, 6)
       local normal = maths.unit({ -(0.3 + 0.1 * z), 1, -(-0.2 + 0.1 * x) })

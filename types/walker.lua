@@ -6,7 +6,7 @@ local ik = {}
 ---@class limbik.Leg
 ---@field chain limbik.Chain Below the body.
 ---@field home? limbik.Vector|limbik.Node Where the foot rests, in the body's space. Default: where it is now.
----@field foot? limbik.Node Kept flat on the ground: the chain's tip, or a bone outside the leg, which follows the tip.
+---@field foot? limbik.Node Laid on the ground: the chain's tip, or a bone outside the leg, which follows the tip.
 ---@field ankle_height? number Of the chain's tip above the ground. Default 0.
 ---@field knee? limbik.Vector Which way the leg bends, in the body's space. Default: as it is bent now.
 

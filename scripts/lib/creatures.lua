@@ -136,7 +136,9 @@ function creatures.report(name, rig, walker, seconds)
     fewest = math.min(fewest, down)
   end
   walker:set({ on_land = false })
-  print(("%s: %d steps in %g s, with at least %d of %d feet down"):format(name, steps, seconds, fewest, walker.leg_count))
+  print(
+    ("%s: %d steps in %g s, with at least %d of %d feet down"):format(name, steps, seconds, fewest, walker.leg_count)
+  )
 end
 
 return creatures

@@ -64,6 +64,7 @@ static lk_status clone(const lk_step *step, lk_cloner *cloner, lk_step **out, lk
   copy->paired = source->paired;
   copy->clock = source->clock;
   copy->body = source->body;
+  copy->revision = source->revision;
   copy->owed_time = source->owed_time;
   for (int32_t i = 0; i < source->count; i++) {
     lk_step *chain = NULL;
@@ -102,6 +103,7 @@ static lk_status build(lk_walker *walker, const lk_walker_options *options, lk_e
   lk_scene *scene = walker->step.scene;
   lk_vec3 up = v3_normalize_or(options->up, ground_up(options->ground));
   lk_quat rotation = lk_scene_world_rotation(scene, node_slot(options->body));
+  walker->revision = scene->revision;
   walker->options.body = options->body;
   walker->options.up = walker->body.up = walker->body.lean = up;
   walker->options.forward = options->forward;
@@ -110,11 +112,11 @@ static lk_status build(lk_walker *walker, const lk_walker_options *options, lk_e
     LK_TRY(lk_leg_measure(walker, &walker->legs[i], &options->legs[i], error));
   }
   lk_walker_sense(walker, 0);
-  lk_walker_lay_out(walker);
+  lk_walker_lay_out(walker, options->legs);
   LK_TRY(lk_walker_check_options(walker, options, error));
   store_options(walker, options);
   lk_gait_apply(walker, false);
-  return lk_walker_replant(walker, error);
+  return lk_walker_move_feet(walker, 0, true, error);
 }
 
 lk_status lk_walker_create(lk_scene *scene, const lk_walker_options *options, lk_walker **out,
@@ -193,15 +195,19 @@ static lk_status check_leg(const lk_walker *walker, size_t leg, lk_error *error)
 lk_status lk_walker_enable_leg(lk_walker *walker, size_t leg, bool enabled, lk_error *error) {
   LK_TRY(check_leg(walker, leg, error));
   LK_TRY(lk_walker_check_idle(walker, error));
+  LK_TRY(lk_walker_validate(walker, error));
   lk_leg *chosen = &walker->legs[leg];
   if (enabled == (chosen->state != LK_FOOT_OFF)) {
     return LK_OK;
   }
+  if (enabled) {
+    chosen->foot =
+        v3_sub(scene_world_position(walker->step.scene, chosen->shape.tip), chosen->sole.to_ankle);
+  }
   // Either way the foot leaves from where it is and hangs; one that is on then looks for ground.
   chosen->swing = (lk_swing){.speed = 1 / walker->options.step_time,
                              .up = walker->body.up,
-                             .start = chosen->foot,
-                             .start_normal = walker->body.up,
+                             .start = {.point = chosen->foot, .normal = walker->body.up},
                              .start_twist = chosen->twist};
   chosen->hold = (lk_anchor){.point = chosen->motion.home, .normal = walker->body.up};
   chosen->stepping = true;

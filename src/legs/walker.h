@@ -20,15 +20,19 @@ enum { LK_MOST_LEGS = 1024, LEG_NEIGHBORS = 2 };
 
 // What is worked out about a leg once. Its mount is the parent of its hip.
 typedef struct lk_leg_shape {
-  lk_chain *chain; // retained
+  lk_chain *chain;  // retained
+  int32_t hip, tip; // slots
   lk_target home;
-  lk_node foot;
-  lk_quat foot_rotation; // relative to the body
-  lk_vec3 foot_offset;   // from the tip, in the foot's axes and leg lengths
-  float length;          // per unit of the mount's scale
-  float folded;          // the least distance from hip to tip, in leg lengths
-  float ankle_height;    // in leg lengths
-  lk_vec3 heading, knee; // in the mount's space; `knee` is zero to leave the bend to the chain
+  lk_node foot, toe;                   // a foot has a toe here only if it rolls
+  float toe_ahead, toe_height;         // in leg lengths
+  lk_quat foot_rotation, toe_rotation; // relative to the body
+  lk_vec3 foot_offset;                 // from the tip, in the foot's axes and leg lengths
+  float length;                        // per unit of the mount's scale
+  float folded;                        // the least distance from hip to tip, in leg lengths
+  float ankle_height;                  // in leg lengths
+  lk_vec3 heading;                     // this and the next two are in the mount's space
+  lk_vec3 hinge; // the normal of the plane that the leg bends in; zero to leave that to the chain
+  lk_vec3 gate;  // upwards in that plane, the longer the more the leg sprawls
   int32_t neighbors[LEG_NEIGHBORS];   // the legs that it could cross; its own index for none
   lk_vec3 to_neighbor[LEG_NEIGHBORS]; // from home to home, in the mount's space
   int32_t side, rank;                 // 0 left or 1 right; 0 at the rear
@@ -44,8 +48,10 @@ typedef struct lk_leg_motion {
   float length;
   lk_vec3 frame_velocity, travel, velocity; // of the home: in this update, over the tick, smoothed
   float frame_turn, turned, turn;           // the same for its turn about up, in radians
-  float drop;                               // of the ground below the hip, smoothed
-  float floor;                              // the default ground's height
+  lk_vec3 latest;  // the velocity unsmoothed, but for spikes: it tells of a reversal first
+  float top_speed; // the most of late, which a reversal does not take through zero
+  float drop;      // of the ground below the hip, smoothed
+  float floor;     // the default ground's height
 } lk_leg_motion;
 
 // Where a leg may go, as of the tick being planned.
@@ -57,17 +63,24 @@ typedef struct lk_leg_range {
 
 // A step in progress. The foot is at its foothold, plus a gap that closes, plus a lift.
 typedef struct lk_swing {
-  float progress; // 0 to 1; negative while the foot has yet to lift
-  float speed;    // of `progress`, a second
+  float progress;             // 0 to 1; negative while the foot has yet to lift
+  float speed, planned_speed; // of `progress`, a second: now, and when the step was last planned
   float window;   // cycles left until the gait needs the foot down; 0 for a step out of turn
   float reviewed; // the progress at which the foothold was last chosen
   lk_vec3 gap, gap_slope; // at `reviewed`
-  lk_vec3 start, start_normal;
+  lk_anchor start;
   float start_twist;
   lk_vec3 up;
   float height, early, late; // of the arc, and of the humps over what lies near each end
   float push;                // out of ground that the plan missed
 } lk_swing;
+
+// How a foot lies over the point that it stands on.
+typedef struct lk_sole {
+  lk_vec3 to_ankle;
+  lk_quat roll;
+  bool on_toe;
+} lk_sole;
 
 typedef struct lk_leg {
   lk_leg_shape shape;
@@ -75,6 +88,7 @@ typedef struct lk_leg {
   lk_leg_range range;
   lk_foot_state state;
   lk_vec3 foot;   // the sole, as last posed
+  lk_sole sole;   // likewise
   lk_anchor hold; // where the foot stands or is heading
   lk_vec3 miss;   // from there to where it would have stood on perfect ground
   bool stepping;  // `swing` is in use
@@ -91,12 +105,13 @@ typedef struct lk_leg {
 typedef struct lk_walker_clock {
   double tick_left;
   uint32_t ticks;
-  float still_time, moving_time; // seconds
+  float still_time, moving_time, rising_time; // seconds
   bool resting;
   float rate;  // cycles a second
   float pause; // cycles until the first turn, after a new start
   float swing_share, least_share, most_share, most_lag; // of a cycle
   float demand;      // how fast the most pressed leg uses up half its stride, a second
+  float trend;       // of the demand, a second
   float stance_time; // seconds
 } lk_walker_clock;
 
@@ -119,7 +134,8 @@ struct lk_walker {
   float *phases;
   lk_walker_clock clock;
   lk_walker_body body;
-  float owed_time; // of updates that failed
+  uint32_t revision; // of the scene, when the nodes were last checked
+  float owed_time;   // of updates that failed
   bool busy, reporting;
 };
 
@@ -135,6 +151,11 @@ static inline bool walker_is_reactive(const lk_walker *walker) {
   return type == LK_GAIT_PLAIN || (type == LK_GAIT_AUTO && walker->options.step_distance > 0);
 }
 
+// While the body leaps, feet that lose the ground do not scrabble after it.
+static inline bool walker_leaps(const lk_walker *walker) {
+  return walker->clock.rising_time > 2.5F * WALKER_TICK;
+}
+
 static inline lk_vec3 walker_level(const lk_walker *walker, lk_vec3 v) {
   return v3_reject(v, walker->body.up);
 }
@@ -142,6 +163,13 @@ static inline lk_vec3 walker_level(const lk_walker *walker, lk_vec3 v) {
 static inline bool leg_stands(const lk_leg *leg) {
   return leg->state == LK_FOOT_PLANTED && !leg->stepping;
 }
+
+static inline bool leg_has_ground(const lk_leg *leg) {
+  return leg->state == LK_FOOT_PLANTED || leg->state == LK_FOOT_SWINGING;
+}
+
+// In the air on its way to a foothold, or about to be.
+static inline bool leg_swings(const lk_leg *leg) { return leg->stepping && leg_has_ground(leg); }
 
 static inline void leg_set_state(lk_leg *leg, lk_foot_state state) {
   if ((leg->state == LK_FOOT_PLANTED) != (state == LK_FOOT_PLANTED)) {

@@ -2,30 +2,13 @@
 // own, so the caller may either place the body each frame or nudge it from where it is.
 #include "legs/walker_parts.h"
 
-// A critically damped spring covers nine tenths of a change in this many of its time constants.
-#define SETTLING_CONSTANTS 3.89F
-
-typedef struct spring {
-  float stiffness, dt, decay;
-} spring;
-
-static spring spring_over(float response, float dt) {
-  float stiffness = SETTLING_CONSTANTS / response;
-  return (spring){stiffness, dt, expf(-stiffness * dt)};
-}
-
-// Exact for any dt.
-static float spring_step(const spring *motion, float value, float target, float *speed) {
-  float offset = value - target;
-  float drift = (*speed + motion->stiffness * offset) * motion->dt;
-  *speed = (*speed - motion->stiffness * drift) * motion->decay;
-  return target + (offset + drift) * motion->decay;
-}
-
-static lk_vec3 spring_vector(const spring *motion, lk_vec3 value, lk_vec3 target, lk_vec3 *speed) {
-  return v3(spring_step(motion, value.x, target.x, &speed->x),
-            spring_step(motion, value.y, target.y, &speed->y),
-            spring_step(motion, value.z, target.z, &speed->z));
+static lk_vec3 ease_vector(lk_vec3 value, lk_vec3 *speed, lk_vec3 goal, float time, float dt) {
+  lk_eased parts[3] = {{value.x, speed->x}, {value.y, speed->y}, {value.z, speed->z}};
+  ease_towards(&parts[0], goal.x, time, dt);
+  ease_towards(&parts[1], goal.y, time, dt);
+  ease_towards(&parts[2], goal.z, time, dt);
+  *speed = v3(parts[0].speed, parts[1].speed, parts[2].speed);
+  return eased_vec3(parts);
 }
 
 static lk_vec3 body_position(lk_walker *walker) {
@@ -97,15 +80,14 @@ lk_status lk_body_drop(lk_walker *walker, lk_error *error) {
 
 // What the feet ask of the body.
 typedef struct stance {
-  float length; // of the average leg
-  float rise;   // that would put the homes on the plane through the feet
-  lk_vec3 slope, normal;
-  float lifted;        // 0 to 1: how far the highest foot is through its arc
-  lk_vec3 lifted_side; // towards the feet in the air, in leg lengths
+  float length;          // of the average leg
+  float rise;            // that would put the homes on the plane through the feet
+  lk_vec3 slope, normal; // of the plane through the feet, and of the ground under them
+  lk_vec3 middle;        // of the homes
+  float lifted;          // 0 to 1: how far the highest foot is through its arc
+  lk_vec3 lifted_side;   // towards the feet in the air, in leg lengths
   lk_node platform;
 } stance;
-
-static bool has_ground(const lk_leg *leg) { return leg->state <= LK_FOOT_SWINGING; }
 
 // A foot's level place about the body in `x` and `y`, and its height above its home in `z`.
 static lk_vec3 plot_foot(const lk_walker *walker, const lk_leg *leg, lk_vec3 origin,
@@ -125,7 +107,7 @@ static void fit_plane(lk_walker *walker, float count, stance *out) {
   lk_vec3 with_x = v3(0, 0, 0);
   lk_vec3 with_y = v3(0, 0, 0);
   for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-    if (has_ground(leg)) {
+    if (leg_has_ground(leg)) {
       lk_vec3 point = v3_scale(plot_foot(walker, leg, origin, axes), 1 / out->length);
       mean = v3_add_scaled(mean, point, 1 / count);
       with_x = v3_add_scaled(with_x, point, point.x / count);
@@ -147,13 +129,16 @@ static bool read_stance(lk_walker *walker, stance *out) {
   float count = 0;
   *out = (stance){0};
   for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-    if (has_ground(leg)) {
+    if (leg_has_ground(leg)) {
       // Small steps move the body little.
       float arc = lk_leg_arc(leg) * lk_min(leg->swing.height / (0.1F * leg->motion.length), 1);
       lk_vec3 side = walker_level(walker, v3_sub(leg->motion.home, origin));
       count++;
       out->length += (leg->motion.length - out->length) / count;
-      out->normal = v3_add(out->normal, leg->hold.normal);
+
+      out->middle = v3_lerp(out->middle, leg->motion.home, 1 / count);
+      out->normal =
+          walker->options.climb ? v3_add(out->normal, lk_leg_sole_normal(leg)) : out->normal;
       out->lifted = lk_max(out->lifted, arc);
       out->lifted_side = v3_add_scaled(out->lifted_side, v3_normalize_or(side, side), arc);
       out->platform = node_is_none(out->platform) ? leg->hold.platform : out->platform;
@@ -165,51 +150,84 @@ static bool read_stance(lk_walker *walker, stance *out) {
   return count > 0;
 }
 
-// How far the body could rise before a leg is stretched to this share of its length.
-static float headroom(lk_walker *walker, float stretch, bool planted_only) {
-  float room = WALKER_UNBOUNDED;
+// How far a hip could rise before its leg, reaching to `sole`, is this share of its length.
+static float headroom(const lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 sole,
+                      float stretch) {
+  float length = leg->motion.length;
+  lk_vec3 out = v3_sub(hip, v3_add(sole, lk_leg_sole(walker, leg, hip, sole).to_ankle));
+  float height = v3_dot(out, walker->body.up);
+  float spare = stretch * stretch * length * length - (v3_dot(out, out) - height * height);
+  // A leg stretched out sideways has to step; sinking would not help it.
+  return spare > 0.1F * length * length ? sqrtf(spare) - height : WALKER_UNBOUNDED;
+}
+
+// The headroom that the leg will need by the time that the spring can provide it: at the end of its
+// stance, or as it lands.
+static float coming_headroom(const lk_walker *walker, const lk_leg *leg, const stance *feet,
+                             lk_vec3 hip) {
+  const lk_walker_clock *clock = &walker->clock;
+  float lag = walker->options.body_motion.response / 2, leeway = 0;
+  float time = clock->resting ? lag : lk_min(lag, (float)leg->wait / lk_max(clock->rate, 1e-3F));
+  if (leg->state == LK_FOOT_SWINGING) {
+    time = (1 - leg->swing.progress) / leg->swing.speed;
+    leeway = 0.2F * leg->motion.length * lk_max(time / lag - 2, 0);
+  }
+  lk_vec3 travel = v3_scale(walker_level(walker, leg->motion.velocity), time);
+  hip = v3_add_scaled(v3_add(hip, travel), walker->body.up, v3_dot(travel, feet->slope));
+  // Sinking does little for a leg that sprawls.
+  float drop = v3_dot(v3_sub(hip, leg->hold.point), walker->body.up) / leg->motion.length;
+  leeway += 0.3F * leg->motion.length * ease_between(-drop, -0.75F, -0.45F);
+  // Straight legs may lock at rest, but need their knees bent to walk.
+  bool walks = walker_is_reactive(walker) ? clock->demand > 0 : !clock->resting;
+  return leeway + headroom(walker, leg, hip, leg->hold.point, walks ? 0.975F : 0.993F);
+}
+
+// The rise that keeps the body off a ridge or an edge between its feet.
+static lk_status clear_belly(lk_walker *walker, const stance *feet, float *rise, lk_error *error) {
+  const lk_ground *ground = walker->options.ground;
+  if (!ground || ground->kind == LK_GROUND_PLANE || walker->count < 3) {
+    return LK_OK;
+  }
+  lk_vec3 up = walker->body.up;
+  float ride = v3_dot(v3_sub(walker->legs[0].motion.hip, feet->middle), up), ridge = 0;
+  LK_TRY(lk_leg_ground_rise(walker, walker->legs, feet->middle, up, &ridge, error));
+  *rise = ridge < HIGHEST_STEP * feet->length ? lk_max(*rise, ridge - 0.25F * ride) : *rise;
+  return LK_OK;
+}
+
+static lk_status follow_height(lk_walker *walker, const stance *feet, float dt, lk_error *error) {
+  const lk_body_motion *options = &walker->options.body_motion;
+  float wanted = feet->rise + options->bob * feet->length * feet->lifted, most = WALKER_UNBOUNDED;
+  LK_TRY(clear_belly(walker, feet, &wanted, error));
   for (const lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-    if (planted_only ? leg->state == LK_FOOT_PLANTED : has_ground(leg)) {
-      float length = leg->motion.length;
-      lk_vec3 ankle =
-          v3_add_scaled(lk_leg_path(leg), leg->hold.normal, leg->shape.ankle_height * length);
-      lk_vec3 out = v3_sub(lk_leg_hip(walker->step.scene, leg), ankle);
-      float height = v3_dot(out, walker->body.up);
-      float spare = stretch * stretch * length * length - (v3_dot(out, out) - height * height);
-      // A leg stretched out sideways has to step; sinking would not help it.
-      room = spare > 0.1F * length * length ? lk_min(room, sqrtf(spare) - height) : room;
+    if (leg_has_ground(leg)) {
+      lk_vec3 hip = leg_hip(walker->step.scene, leg);
+      float slack = leg->motion.length * lk_leg_arc(leg);
+      wanted = lk_min(wanted, coming_headroom(walker, leg, feet, hip));
+      most = lk_min(most, slack + headroom(walker, leg, hip, lk_leg_path(leg), 0.998F));
     }
   }
-  return room;
-}
-
-static lk_status follow_height(lk_walker *walker, const stance *feet, const spring *motion,
-                               lk_error *error) {
-  lk_walker_body *body = &walker->body;
   float lowest = feet->rise - 0.3F * feet->length;
-  // Straight legs may lock at rest, but need their knees bent to walk.
-  float stretch = walker->clock.moving_time > 0 ? 0.96F : 0.995F;
-  float wanted = feet->rise + walker->options.body_motion.bob * feet->length * feet->lifted;
-  wanted = lk_clamp(headroom(walker, stretch, false), lowest, wanted);
-  float rise = spring_step(motion, 0, wanted, &body->rise_speed);
-  float most = lk_max(headroom(walker, 0.998F, true), lk_min(lowest, 0));
-  if (rise > most) {
-    rise = most;
-    body->rise_speed = lk_min(body->rise_speed, 0);
-  }
-  return move_body(walker, rise, error);
+  lk_eased rise = {0, walker->body.rise_speed};
+  ease_towards(&rise, lk_max(wanted, lowest), options->response, dt);
+  // The spring gives way rather than pull a foot off the ground.
+  most = lk_max(most, lk_min(lowest, 0));
+  walker->body.rise_speed = rise.value > most ? lk_min(rise.speed, 0) : rise.speed;
+  return move_body(walker, lk_min(rise.value, most), error);
 }
 
-static lk_status follow_lean(lk_walker *walker, const stance *feet, const spring *motion,
-                             lk_error *error) {
+static lk_status follow_lean(lk_walker *walker, const stance *feet, float dt, lk_error *error) {
   lk_walker_body *body = &walker->body;
   const lk_body_motion *options = &walker->options.body_motion;
   lk_vec3 wanted = v3_add_scaled(body->up, feet->slope, -options->tilt);
+  // Round a corner the feet's plane rocks with every step, which would turn the body off course.
+  wanted = v3_add_scaled(v3_normalize_or(wanted, body->up),
+                         v3_normalize_or(feet->normal, v3(0, 0, 0)), 1.5F * options->tilt);
   wanted = v3_normalize_or(wanted, body->up);
   lk_vec3 sway = v3_scale(v3_limit(feet->lifted_side, 1), -options->sway);
-  body->lean =
-      v3_normalize_or(spring_vector(motion, body->lean, wanted, &body->lean_speed), body->up);
-  body->sway = spring_vector(motion, body->sway, sway, &body->sway_speed);
+  body->lean = v3_normalize_or(
+      ease_vector(body->lean, &body->lean_speed, wanted, options->response, dt), body->up);
+  body->sway = ease_vector(body->sway, &body->sway_speed, sway, options->response, dt);
   return lean_body(walker, error);
 }
 
@@ -220,12 +238,12 @@ lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error) {
     return LK_OK;
   }
   if (read_stance(walker, &feet)) {
-    spring motion = spring_over(options->response, dt);
+
     if (walker_tilts(walker)) {
-      LK_TRY(follow_lean(walker, &feet, &motion, error));
+      LK_TRY(follow_lean(walker, &feet, dt, error));
     }
     if (options->height) {
-      LK_TRY(follow_height(walker, &feet, &motion, error));
+      LK_TRY(follow_height(walker, &feet, dt, error));
     }
   }
   lk_hit seat = {.point = body_position(walker), .platform = feet.platform};

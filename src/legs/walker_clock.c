@@ -7,6 +7,9 @@
 #define SETTLED 0.012F
 // Seconds without motion after which the feet go home.
 #define SETTLE_DELAY 0.12F
+// Seconds, and the share of the way that the trend goes in a tick.
+#define FORESIGHT 0.7F
+#define TREND_BLEND 0.25F
 // In cycles: a foot lands this much before the next in line lifts.
 #define OVERLAP 0.002F
 
@@ -111,7 +114,7 @@ void lk_walker_restart_clock(lk_walker *walker) {
   clock->pause = 0;
   for (int32_t i = 0; i < walker->count; i++) {
     lk_swing *swing = &walker->legs[i].swing;
-    if (walker->legs[i].stepping && walker->legs[i].state <= LK_FOOT_SWINGING) {
+    if (leg_swings(&walker->legs[i])) {
       float left = (1 - swing->progress) * clock->swing_share;
       swing->window = swing->window > 0 ? swing->window : left;
       clock->pause = lk_max(clock->pause, swing->window + OVERLAP);
@@ -135,7 +138,7 @@ static float needed_rate(const lk_walker *walker, float easy) {
       for_place = lk_max(for_place, wait / lk_max(lk_leg_time_in_place(walker, leg), 0.04F));
     }
   }
-  float brisk = lk_max(2 * easy, walker->clock.swing_share / 0.1F);
+  float brisk = lk_max(2 * easy, walker->clock.swing_share / 0.15F);
   return lk_max(for_reach, lk_min(for_place, brisk));
 }
 
@@ -191,21 +194,31 @@ static lk_status turn_clock(lk_walker *walker, float wanted_share, lk_error *err
 static bool any_swinging(const lk_walker *walker) {
   bool swinging = false;
   for (int32_t i = 0; i < walker->count; i++) {
-    swinging |= walker->legs[i].stepping && walker->legs[i].state <= LK_FOOT_SWINGING;
+    swinging |= leg_swings(&walker->legs[i]);
   }
   return swinging;
 }
 
-lk_status lk_walker_run_clock(lk_walker *walker, lk_error *error) {
+static void measure_demand(lk_walker *walker) {
   lk_walker_clock *clock = &walker->clock;
-  clock->demand = 0;
+  float demand = 0;
   for (int32_t i = 0; clock->moving_time > 0 && i < walker->count; i++) {
     if (walker->legs[i].state != LK_FOOT_OFF) {
-      clock->demand = lk_max(clock->demand, lk_leg_demand(walker, &walker->legs[i]));
+      demand = lk_max(demand, lk_leg_demand(walker, &walker->legs[i]));
     }
   }
-  clock->stance_time = stance_time_for(walker, clock->demand);
-  float share = is_still(walker) ? clock->most_share : share_for(walker, clock->stance_time);
+  clock->trend += ((demand - clock->demand) / WALKER_TICK - clock->trend) * TREND_BLEND;
+  clock->demand = demand;
+  clock->stance_time = stance_time_for(walker, demand);
+}
+
+lk_status lk_walker_run_clock(lk_walker *walker, lk_error *error) {
+  lk_walker_clock *clock = &walker->clock;
+  measure_demand(walker);
+  // A body that is speeding up starts in the gait that it is about to need.
+  float coming = clock->demand + FORESIGHT * lk_max(clock->trend, 0);
+  float share =
+      is_still(walker) ? clock->most_share : share_for(walker, stance_time_for(walker, coming));
   bool all_down = !any_swinging(walker);
   if (clock->resting || (is_still(walker) && all_down)) {
     bool was_resting = clock->resting;

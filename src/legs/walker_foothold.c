@@ -28,7 +28,7 @@ static lk_status probe_ground(lk_walker *walker, const lk_leg *leg, const lk_pro
 lk_status lk_leg_ground_rise(lk_walker *walker, const lk_leg *leg, lk_vec3 point, lk_vec3 up,
                              float *rise, lk_error *error) {
   float length = leg->motion.length;
-  lk_probe probe = {.point = point, .up = up, .above = 0.5F * length, .below = length};
+  lk_probe probe = {.point = point, .up = up, .above = HIGHEST_STEP * length, .below = length};
   lk_hit hit;
   LK_TRY(probe_ground(walker, leg, &probe, &hit, error));
   *rise = hit.found ? v3_dot(v3_sub(hit.point, point), up) : -WALKER_UNBOUNDED;
@@ -43,6 +43,19 @@ static lk_status cast_between(lk_walker *walker, const lk_leg *leg, lk_vec3 from
   return probe_ground(walker, leg, &probe, hit, error);
 }
 
+// A stride that meets a wall goes on up it, by as much as the wall cut off.
+static lk_status reach_up_wall(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
+                               lk_hit *hit, lk_error *error) {
+  lk_vec3 uphill = v3_normalize_or(v3_reject(walker->body.up, hit->normal), v3(0, 0, 0));
+  lk_vec3 behind = v3_sub(point, hit->point);
+  float rise = v3_dot(behind, uphill) + fabsf(v3_dot(behind, hit->normal));
+  lk_vec3 wanted = v3_add_scaled(hit->point, uphill, rise);
+  lk_hit higher;
+  LK_TRY(cast_between(walker, leg, hip, v3_lerp(hip, wanted, 1.3F), &higher, error));
+  *hit = higher.found ? higher : *hit;
+  return LK_OK;
+}
+
 // As a climbing leg feels its way: out for a wall, down for a floor, then back in under an edge.
 static lk_status look_round(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
                             lk_hit *hit, lk_error *error) {
@@ -52,8 +65,11 @@ static lk_status look_round(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, l
   lk_vec3 under = v3_add_scaled(point, up, -0.25F * length);
   lk_vec3 middle = scene_world_position(walker->step.scene, node_slot(walker->options.body));
   lk_vec3 inward = walker_level(walker, v3_sub(middle, point));
-  const lk_vec3 path[] = {hip, over, under, v3_add_scaled(under, inward, 1.5F)};
-  hit->found = false;
+  const lk_vec3 path[] = {over, under, v3_add_scaled(under, inward, 1.5F)};
+  LK_TRY(cast_between(walker, leg, hip, over, hit, error));
+  if (hit->found) {
+    return reach_up_wall(walker, leg, hip, point, hit, error);
+  }
   for (size_t i = 1; i < LK_COUNT(path) && !hit->found; i++) {
     LK_TRY(cast_between(walker, leg, path[i - 1], path[i], hit, error));
   }
@@ -70,7 +86,7 @@ static lk_status look_at(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_v
   float hip_height = v3_dot(v3_sub(hip, point), walker->body.up);
   lk_probe probe = {.point = point,
                     .up = walker->body.up,
-                    .above = lk_max(hip_height, 0) + 0.3F * length,
+                    .above = lk_max(hip_height, HIGHEST_STEP * length),
                     .below = length,
                     .slope_span = 0.02F * length};
   return probe_ground(walker, leg, &probe, hit, error);
@@ -94,7 +110,7 @@ static bool can_stand(const lk_walker *walker, const lk_leg *leg, lk_vec3 hip, c
     return false;
   }
   return walker->options.climb ||
-         (v3_dot(out, walker->body.up) < lk_max(home_height + 0.6F * length, 0) &&
+         (v3_dot(out, walker->body.up) < lk_max(home_height + HIGHEST_STEP * length, 0) &&
           v3_dot(hit->normal, walker->body.up) >= cosf(walker->options.max_slope) - 1e-6F);
 }
 
@@ -111,22 +127,25 @@ static lk_status try_place(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk
   return LK_OK;
 }
 
-// A foot beside a riser or a drop would scrape it as it comes or goes.
-static lk_status is_clear(lk_walker *walker, const lk_leg *leg, const lk_hit *hit, lk_vec3 ahead,
-                          bool *clear, lk_error *error) {
+// How far the ground just before and behind a foothold is from its plane, in leg lengths. A foot
+// beside a riser or a drop would scrape it as it comes or goes.
+static lk_status measure_roughness(lk_walker *walker, const lk_leg *leg, const lk_hit *hit,
+                                   lk_vec3 ahead, float *roughness, lk_error *error) {
   const lk_ground *ground = walker->options.ground;
   float length = leg->motion.length;
-  *clear = true;
+  *roughness = 0;
   if (!ground || ground->kind == LK_GROUND_PLANE || walker->options.climb) {
     return LK_OK;
   }
   lk_vec3 offset = v3_scale(v3_reject(ahead, hit->normal), EDGE_MARGIN * length);
-  for (int side = -1; side <= 1 && *clear; side += 2) {
+  for (int side = -1; side <= 1; side += 2) {
     float rise = 0;
     LK_TRY(lk_leg_ground_rise(walker, leg, v3_add_scaled(hit->point, offset, (float)side),
                               walker->body.up, &rise, error));
-    *clear = fabsf(rise) < EDGE_HEIGHT * length;
+    *roughness += lk_min(fabsf(rise) / length, 1);
   }
+  // Of two rough places, the more level.
+  *roughness *= 2 - v3_dot(hit->normal, walker->body.up);
   return LK_OK;
 }
 
@@ -137,23 +156,26 @@ lk_status lk_leg_find_foothold(lk_walker *walker, const lk_leg *leg, const lk_la
                                    v3_perpendicular(up));
   lk_vec3 ahead = v3_normalize_or(walker_level(walker, leg->motion.velocity), v3_cross(up, inward));
   bool glance = search == LK_SEARCH_GLANCE;
+  float least = WALKER_UNBOUNDED;
+  size_t most_tries = walker_leaps(walker) ? 0 : glance ? 2 : LK_COUNT(nearby);
   hit->found = false;
-  for (size_t tries = 0; tries < (glance ? 2 : LK_COUNT(nearby)); tries++) {
+  for (size_t tries = 0; tries < most_tries; tries++) {
     // Glances take the places in turn; they come at a period that shares no factor with their
     // count.
     size_t at = glance && tries > 0 ? 1 + walker->clock.ticks % (LK_COUNT(nearby) - 1) : tries;
     lk_vec3 shift = v3_add_scaled(v3_scale(ahead, nearby[at].ahead), inward, nearby[at].inward);
     lk_hit place;
-    bool clear = false;
+    float roughness = WALKER_UNBOUNDED;
     LK_TRY(try_place(walker, leg, landing->hip,
                      v3_add_scaled(landing->point, shift, leg->motion.length), &place, error));
     if (place.found) {
-      LK_TRY(is_clear(walker, leg, &place, ahead, &clear, error));
+      LK_TRY(measure_roughness(walker, leg, &place, ahead, &roughness, error));
     }
-    if (clear || !hit->found) {
+    if (roughness < 0.9F * least) {
       *hit = place;
+      least = roughness;
     }
-    if (clear || (hit->found && tries + 1 >= CHOOSY_TRIES)) {
+    if (least < EDGE_HEIGHT || (hit->found && tries + 1 >= CHOOSY_TRIES)) {
       break;
     }
   }

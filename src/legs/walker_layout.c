@@ -1,6 +1,8 @@
 // Working out from where the legs are which is left, which is in front, and who its neighbours are.
 #include "legs/walker_parts.h"
 
+#define TOES_AGREE 0.3F
+
 typedef struct layout {
   lk_vec3 middle, forward, left;
   float slack; // distances below this count as none
@@ -45,27 +47,40 @@ static float spread(const lk_walker *walker, const layout *axes) {
   return high - low;
 }
 
-// The body's axis that parts the legs into two equal sides; the longer if two do; Z if in doubt.
+// From -1 to 1: how far the feet agree in pointing forward.
+static float toes_forward(const lk_walker *walker, const layout *axes) {
+  float sum = 0;
+  for (int32_t i = 0; i < walker->count; i++) {
+    lk_vec3 toe = lk_leg_toe(walker->step.scene, &walker->legs[i]);
+    sum += v3_dot(v3_normalize_or(toe, toe), axes->forward);
+  }
+  return sum / (float)walker->count;
+}
+
+// The axis that parts the legs into two equal sides; the longer if two do; the first if in doubt.
 static layout find_axes(const lk_walker *walker) {
   if (v3_dot(walker->options.forward, walker->options.forward) > 0) {
     return facing(walker, walker->options.forward);
   }
+  // The body's own axes come first, unless it is a bone whose up is not the world's.
   const lk_vec3 axes[] = {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}};
-  lk_quat rotation = lk_scene_world_rotation(walker->step.scene, node_slot(walker->options.body));
-  layout best = facing(walker, quat_rotate(rotation, axes[0]));
+  lk_quat own = lk_scene_world_rotation(walker->step.scene, node_slot(walker->options.body));
+  bool is_bone = v3_dot(walker->local_up, walker->body.up) < 0.9F;
+  layout best = facing(walker, axes[0]);
   float best_score = -1;
-  for (size_t i = 0; i < LK_COUNT(axes); i++) {
-    if (fabsf(v3_dot(axes[i], walker->local_up)) > 0.7F) {
-      continue;
-    }
-    layout tried = facing(walker, quat_rotate(rotation, axes[i]));
-    float score = is_paired(walker, &tried) ? tried.slack + spread(walker, &tried) : 0;
-    if (score > 1.3F * best_score) {
-      best = tried;
+  for (size_t i = 0; i < 2 * LK_COUNT(axes); i++) {
+    lk_vec3 axis = axes[i % LK_COUNT(axes)];
+    axis = (i < LK_COUNT(axes)) == is_bone ? axis : quat_rotate(own, axis);
+    layout next = facing(walker, axis);
+    float score = is_paired(walker, &next) ? next.slack + spread(walker, &next) : 0;
+    bool is_rival = i < LK_COUNT(axes) || best_score <= 0;
+    if (is_rival && fabsf(v3_dot(axis, walker->body.up)) < 0.7F && score > 1.3F * best_score) {
+      best = next;
       best_score = score;
     }
   }
-  return best;
+  return toes_forward(walker, &best) < -TOES_AGREE ? facing(walker, v3_scale(best.forward, -1))
+                                                   : best;
 }
 
 static float bearing(const layout *axes, const lk_leg *leg) {
@@ -113,22 +128,25 @@ static void find_neighbors(lk_walker *walker, int32_t index) {
   for (int n = 0; n < LEG_NEIGHBORS; n++) {
     leg->shape.neighbors[n] =
         nearest_leg(walker, index, v3_normalize_or(offset, v3(0, 0, 0)), &offset);
-    lk_matrix_inverse_vector(lk_leg_mount(walker->step.scene, leg), offset,
+    lk_matrix_inverse_vector(leg_mount(walker->step.scene, leg), offset,
                              &leg->shape.to_neighbor[n]);
   }
 }
 
-void lk_walker_lay_out(lk_walker *walker) {
+void lk_walker_lay_out(lk_walker *walker, const lk_leg_options *legs) {
   layout axes = find_axes(walker);
   walker->paired = is_paired(walker, &axes);
+  // A person's knees go the way of the toes, even if they are modelled a little knocked or locked.
+  float faint = walker->count == 2 && toes_forward(walker, &axes) > TOES_AGREE ? 0.05F : 0.005F;
   for (int32_t i = 0; i < walker->count; i++) {
     lk_leg *leg = &walker->legs[i];
     order_leg(walker, &axes, i);
     find_neighbors(walker, i);
+    lk_leg_measure_foot(walker, leg, axes.forward);
     // A quadruped's elbows point back.
     bool is_foreleg = walker->count > 2 && along(&axes, leg, axes.forward) > axes.slack;
-    lk_leg_choose_knee(walker, leg, v3_scale(axes.forward, is_foreleg ? -1 : 1));
-    lk_matrix_inverse_vector(lk_leg_mount(walker->step.scene, leg), axes.forward,
-                             &leg->shape.heading);
+    lk_leg_choose_knee(walker, leg, legs[i].knee, v3_scale(axes.forward, is_foreleg ? -1 : 1),
+                       faint);
+    lk_matrix_inverse_vector(leg_mount(walker->step.scene, leg), axes.forward, &leg->shape.heading);
   }
 }

@@ -2,14 +2,29 @@
 #ifndef LK_LEGS_WALKER_PARTS_H
 #define LK_LEGS_WALKER_PARTS_H
 
+#include "legs/easing.h"
 #include "legs/walker.h"
 
-static inline float smoothstep(float t) { return t * t * (3 - 2 * t); }
+static inline float smoothstep(float t) { return ease_between(t, 0, 1); }
 
 static inline lk_vec3 v3_limit(lk_vec3 v, float length) {
   float squared = v3_dot(v, v);
   return squared > length * length ? v3_scale(v, length / sqrtf(squared)) : v;
 }
+
+static inline const lk_matrix *leg_mount(lk_scene *scene, const lk_leg *leg) {
+  return scene_world(scene, scene_parent(scene, leg->shape.hip));
+}
+
+static inline lk_vec3 leg_hip(lk_scene *scene, const lk_leg *leg) {
+  return matrix_point(leg_mount(scene, leg), blocks_position(scene->local, leg->shape.hip));
+}
+
+// In leg lengths: the default ground stays put under a body that bobs or crouches by this much.
+#define FLOOR_SLACK 0.2F
+
+// In leg lengths: what is higher than this is a wall, not something to step on or over.
+#define HIGHEST_STEP 0.6F
 
 // walker_options.c
 lk_status lk_walker_check_legs(lk_scene *scene, const lk_walker_options *options, lk_error *error);
@@ -19,8 +34,11 @@ lk_status lk_walker_check_options(const lk_walker *walker, const lk_walker_optio
 // walker_shape.c, then walker_layout.c, which needs the legs' hips and homes.
 lk_status lk_leg_measure(lk_walker *walker, lk_leg *leg, const lk_leg_options *options,
                          lk_error *error);
-void lk_leg_choose_knee(lk_walker *walker, lk_leg *leg, lk_vec3 forward);
-void lk_walker_lay_out(lk_walker *walker);
+// `knee` is the caller's choice, in the body's space, or zero. A leg bends along `forward` unless
+// it is bent otherwise by more than `faint` of its length.
+void lk_leg_choose_knee(lk_walker *walker, lk_leg *leg, lk_vec3 knee, lk_vec3 forward, float faint);
+
+void lk_walker_lay_out(lk_walker *walker, const lk_leg_options *legs);
 
 // walker_gait.c: fills in the legs' phases and the clock's shares.
 void lk_gait_apply(lk_walker *walker, bool backwards);
@@ -29,8 +47,8 @@ void lk_gait_apply(lk_walker *walker, bool backwards);
 lk_status lk_walker_validate(lk_walker *walker, lk_error *error);
 // Reads hips and homes, and their motion over `dt`. False if they jumped too far to step after.
 bool lk_walker_sense(lk_walker *walker, float dt);
-lk_vec3 lk_leg_hip(lk_scene *scene, const lk_leg *leg);
-const lk_matrix *lk_leg_mount(lk_scene *scene, const lk_leg *leg);
+// Moves the default ground to a home that is more than `slack` leg lengths off it.
+void lk_leg_follow_floor(const lk_walker *walker, lk_leg *leg, float slack);
 
 // walker_stride.c. `early` is how many seconds the tick lies before the end of the update.
 void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early);
@@ -44,6 +62,7 @@ lk_vec3 lk_leg_stray(const lk_walker *walker, const lk_leg *leg);
 // Where a foot would like to land, and where its hip will be by then.
 typedef struct lk_landing {
   lk_vec3 point, hip;
+  lk_vec3 later_hip; // at the soonest that the foot could lift again
   float twist;
 } lk_landing;
 
@@ -69,16 +88,19 @@ lk_vec3 lk_leg_path(const lk_leg *leg);
 // The same without the lift: the ground that the foot is passing over, roughly.
 lk_vec3 lk_leg_track(const lk_leg *leg);
 lk_vec3 lk_leg_path_slope(const lk_leg *leg);
+lk_vec3 lk_leg_sole_normal(const lk_leg *leg);
 // 0 on the ground, 1 in mid-step.
 float lk_leg_arc(const lk_leg *leg);
 // Sets the gap so that the path, from the present progress, starts at `point` along `slope`.
 void lk_leg_join_path(lk_leg *leg, lk_vec3 point, lk_vec3 slope);
+// Moves both ends with their platforms.
+void lk_leg_carry_path(lk_scene *scene, lk_leg *leg);
 lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error);
 
 // walker_clock.c and walker_trigger.c: who steps in this tick.
 lk_status lk_walker_run_clock(lk_walker *walker, lk_error *error);
 void lk_walker_restart_clock(lk_walker *walker);
-lk_status lk_walker_run_triggers(lk_walker *walker, lk_error *error);
+lk_status lk_walker_run_triggers(lk_walker *walker, float early, lk_error *error);
 
 // walker_tick.c
 lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error);
@@ -91,12 +113,22 @@ lk_status lk_body_drop(lk_walker *walker, lk_error *error);
 lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error);
 lk_vec3 lk_body_own_up(lk_walker *walker);
 
+// walker_foot.c
+// From the foot's joint to the first joint below it, or zero.
+lk_vec3 lk_leg_toe(lk_scene *scene, const lk_leg *leg);
+void lk_leg_measure_foot(lk_walker *walker, lk_leg *leg, lk_vec3 forward);
+lk_sole lk_leg_sole(const lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point);
+lk_quat lk_leg_foot_rotation(lk_walker *walker, const lk_leg *leg);
+// Once the leg is solved.
+lk_status lk_leg_finish_foot(lk_walker *walker, const lk_leg *leg, lk_error *error);
+
 // walker_pose.c
 lk_status lk_walker_place_feet(lk_walker *walker, float dt, lk_error *error);
 lk_status lk_walker_solve_legs(lk_walker *walker, float dt, lk_error *error);
 
 // walker_update.c
-lk_status lk_walker_replant(lk_walker *walker, lk_error *error);
+// Steps or replants the feet; if that fails, it is as if it had not been tried.
+lk_status lk_walker_move_feet(lk_walker *walker, float dt, bool teleport, lk_error *error);
 lk_status lk_walker_check_idle(const lk_walker *walker, lk_error *error);
 
 #endif

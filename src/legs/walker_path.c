@@ -27,6 +27,15 @@ float lk_leg_arc(const lk_leg *leg) {
   return leg->state == LK_FOOT_SWINGING ? arc(progress_of(leg)) : 0;
 }
 
+lk_vec3 lk_leg_sole_normal(const lk_leg *leg) {
+  if (!leg->stepping) {
+    return leg->hold.normal;
+  }
+  lk_vec3 normal =
+      v3_lerp(leg->swing.start.normal, leg->hold.normal, smoothstep(leg->swing.progress));
+  return v3_normalize_or(normal, leg->hold.normal);
+}
+
 // The gap closes along a cubic that ends at rest; `t` runs from its last review to the landing.
 static float closed_share(const lk_leg *leg) {
   return lk_max(progress_of(leg) - leg->swing.reviewed, 0) / (1 - leg->swing.reviewed);
@@ -63,6 +72,15 @@ void lk_leg_join_path(lk_leg *leg, lk_vec3 point, lk_vec3 slope) {
   swing->gap_slope = slope;
 }
 
+void lk_leg_carry_path(lk_scene *scene, lk_leg *leg) {
+  lk_swing *swing = &leg->swing;
+  lk_vec3 before = v3_sub(swing->start.point, leg->hold.point);
+  anchor_follow(scene, &leg->hold);
+  anchor_follow(scene, &swing->start);
+  lk_vec3 drift = v3_sub(v3_sub(swing->start.point, leg->hold.point), before);
+  swing->gap = v3_add_scaled(swing->gap, drift, 1 - smoothstep(swing->reviewed));
+}
+
 // Raises the humps over whatever stands above the straight line from the start to the foothold.
 lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error) {
   const lk_ground *ground = walker->options.ground;
@@ -72,17 +90,18 @@ lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error) {
     return LK_OK;
   }
   float length = leg->motion.length;
-  float climb = v3_dot(v3_sub(leg->hold.point, swing->start), swing->up);
+  float climb = v3_dot(v3_sub(leg->hold.point, swing->start.point), swing->up);
   for (int i = 0; i < SURVEY_POINTS; i++) {
     float share = ((float)i + 0.5F) / SURVEY_POINTS;
     float rise = 0;
-    LK_TRY(lk_leg_ground_rise(walker, leg, v3_lerp(swing->start, leg->hold.point, share), swing->up,
-                              &rise, error));
-    if (rise <= 0.01F * length || rise > 0.6F * length) {
+    LK_TRY(lk_leg_ground_rise(walker, leg, v3_lerp(swing->start.point, leg->hold.point, share),
+                              swing->up, &rise, error));
+    if (rise <= 0.01F * length || rise > HIGHEST_STEP * length) {
       continue;
     }
     // The obstacle may begin anywhere since the last point, where the line was lower.
-    float needed = rise + fabsf(climb) / SURVEY_POINTS * lk_min(rise / (0.05F * length), 1);
+    float needed =
+        (rise + fabsf(climb) / SURVEY_POINTS) * ease_between(rise / length, 0.01F, 0.05F);
     swing->early = share <= 0.5F ? lk_max(swing->early, needed) : swing->early;
     swing->late = share >= 0.5F ? lk_max(swing->late, needed) : swing->late;
   }

@@ -4,20 +4,6 @@
 // In leg lengths a second: how fast a foot sinks back to its path after ground has pushed it off.
 #define SINKING_SPEED 2.0F
 
-static lk_vec3 sole_normal(const lk_leg *leg) {
-  if (!leg->stepping) {
-    return leg->hold.normal;
-  }
-  float done = smoothstep(lk_clamp(leg->swing.progress, 0, 1));
-  return v3_normalize_or(v3_lerp(leg->swing.start_normal, leg->hold.normal, done),
-                         leg->hold.normal);
-}
-
-static lk_vec3 sole_to_ankle(const lk_leg *leg) {
-  float height = leg->shape.ankle_height * leg->motion.length;
-  return height > 0 ? v3_scale(sole_normal(leg), height) : v3(0, 0, 0);
-}
-
 static lk_status keep_above_ground(lk_walker *walker, lk_leg *leg, float dt, lk_error *error) {
   lk_swing *swing = &leg->swing;
   float length = leg->motion.length;
@@ -28,16 +14,29 @@ static lk_status keep_above_ground(lk_walker *walker, lk_leg *leg, float dt, lk_
   if (leg->state == LK_FOOT_SWINGING) {
     swing->push = lk_min(swing->push, 2 * length * (1 - swing->progress));
   }
-  // What is higher than this is a wall, which lifting the foot would not clear.
-  swing->push = lk_max(swing->push, rise < 0.6F * length ? lk_max(rise, 0) : 0);
+
+  swing->push = lk_max(swing->push, rise < HIGHEST_STEP * length ? lk_max(rise, 0) : 0);
   leg->foot = v3_add_scaled(leg->foot, up, swing->push);
   return LK_OK;
 }
 
+// A knee snaps as it locks, so a leg in the air eases into its full reach.
+static lk_vec3 keep_in_reach(const lk_leg *leg, lk_vec3 out) {
+  float distance = v3_length(out), longest = lk_max(leg->range.limit, leg->motion.length);
+  float give = 0.06F * longest * ease_between(sqrtf(lk_leg_arc(leg)), 0, 0.9F);
+  float beyond = distance - (longest - give);
+  if (beyond <= 0) {
+    return out;
+  }
+  return v3_scale(out, (longest - give + give * beyond / (beyond + 1.3F * give)) / distance);
+}
+
 static lk_status place_foot(lk_walker *walker, lk_leg *leg, float dt, lk_error *error) {
-  lk_vec3 hip = v3_sub(lk_leg_hip(walker->step.scene, leg), sole_to_ankle(leg));
+  lk_vec3 hip = leg_hip(walker->step.scene, leg);
   float length = leg->motion.length;
   leg->foot = lk_leg_path(leg);
+  leg->sole = lk_leg_sole(walker, leg, hip, leg->foot);
+  hip = v3_sub(hip, leg->sole.to_ankle);
   if (leg->state == LK_FOOT_PLANTED) {
     if (v3_distance(leg->foot, hip) <= lk_max(leg->range.limit, length) + 5e-4F * length) {
       return LK_OK;
@@ -47,8 +46,10 @@ static lk_status place_foot(lk_walker *walker, lk_leg *leg, float dt, lk_error *
     duration = lk_min(duration, walker->options.step_time / 2);
     lk_leg_find_range(walker, leg, 0);
     LK_TRY(lk_leg_begin_step(walker, leg, 0, lk_max(duration, WALKER_QUICKEST_SWING), error));
+    // A landing that lasted no time was none.
+    leg->unreported %= 2;
   }
-  leg->foot = v3_add(hip, v3_limit(v3_sub(leg->foot, hip), lk_max(leg->range.limit, length)));
+  leg->foot = v3_add(hip, keep_in_reach(leg, v3_sub(leg->foot, hip)));
   return keep_above_ground(walker, leg, dt, error);
 }
 
@@ -67,58 +68,30 @@ lk_status lk_walker_place_feet(lk_walker *walker, float dt, lk_error *error) {
   return LK_OK;
 }
 
-// As the foot stood when the walker was made, less its twist, and laid on the ground.
-static lk_quat foot_rotation(lk_walker *walker, const lk_leg *leg) {
-  lk_vec3 up = walker->body.up;
-  lk_quat body = lk_scene_world_rotation(walker->step.scene, node_slot(walker->options.body));
-  lk_quat upright = quat_mul(lk_quat_between(quat_rotate(body, walker->local_up), up), body);
-  lk_quat placed =
-      quat_mul(lk_quat_between(up, sole_normal(leg)), quat_axis_angle(up, -leg->twist));
-  return quat_normalize(quat_mul(placed, quat_mul(upright, leg->shape.foot_rotation)));
-}
-
-static int32_t tip_slot(const lk_leg *leg) {
-  return lk_chain_slot(leg->shape.chain, lk_chain_bone_count(leg->shape.chain));
+// The knee stays square to its hinge, which holds wherever the foot goes in the leg's plane. A
+// sprawling leg also keeps its knee up, so that it swings like a gate and does not roll over.
+static lk_vec3 knee_pole(lk_scene *scene, const lk_leg *leg, lk_vec3 tip) {
+  const lk_matrix *mount = leg_mount(scene, leg);
+  lk_vec3 hip = leg_hip(scene, leg), chord = v3_sub(tip, hip);
+  lk_vec3 bend = v3_cross(matrix_vector(mount, leg->shape.hinge), chord);
+  lk_vec3 gate = matrix_vector(mount, leg->shape.gate);
+  return v3_add(hip, v3_add_scaled(bend, gate, lk_max(v3_dot(bend, gate), 0)));
 }
 
 static lk_goal goal_of(lk_walker *walker, const lk_leg *leg) {
   lk_scene *scene = walker->step.scene;
-  lk_goal goal = goal_at(v3_add(leg->foot, sole_to_ankle(leg)));
-  goal.weight = smoothstep(leg->weight);
-  lk_vec3 knee = matrix_vector(lk_leg_mount(scene, leg), leg->shape.knee);
-  float size = v3_length(knee);
-  if (size > 0 && lk_chain_get_options(leg->shape.chain).pole.type == LK_TARGET_NONE) {
-    goal.pole = v3_add_scaled(lk_leg_hip(scene, leg), knee, leg->motion.length / size);
+  lk_goal goal = goal_at(v3_add(leg->foot, leg->sole.to_ankle));
+  goal.weight = leg->state == LK_FOOT_OFF ? smoothstep(leg->weight) : 1;
+  if (v3_dot(leg->shape.hinge, leg->shape.hinge) > 0 &&
+      lk_chain_get_options(leg->shape.chain).pole.type == LK_TARGET_NONE) {
+    goal.pole = knee_pole(scene, leg, goal.position);
     goal.has_pole = true;
   }
-  if (!node_is_none(leg->shape.foot) && node_slot(leg->shape.foot) == tip_slot(leg)) {
-    goal.rotation = foot_rotation(walker, leg);
-    goal.rotation_weight = 1;
+  if (!node_is_none(leg->shape.foot) && node_slot(leg->shape.foot) == leg->shape.tip) {
+    goal.rotation = lk_leg_foot_rotation(walker, leg);
+    goal.rotation_weight = smoothstep(leg->weight);
   }
   return goal;
-}
-
-// For a foot bone that the chain does not turn. One outside the leg is also carried to its tip.
-static lk_status carry_foot(lk_walker *walker, const lk_leg *leg, lk_error *error) {
-  lk_scene *scene = walker->step.scene;
-  lk_quat rotation = foot_rotation(walker, leg);
-  int32_t foot = node_slot(leg->shape.foot);
-  LK_TRY(lk_node_set_rotation(scene, leg->shape.foot, LK_WORLD, rotation, error));
-  if (lk_skeleton_contains(scene->skeleton, tip_slot(leg), foot)) {
-    return LK_OK;
-  }
-  lk_vec3 position =
-      v3_add_scaled(scene_world_position(scene, tip_slot(leg)),
-                    quat_rotate(rotation, leg->shape.foot_offset), leg->motion.length);
-  return lk_node_set_position(scene, leg->shape.foot, LK_WORLD, position, error);
-}
-
-static lk_status finish_leg(lk_walker *walker, lk_leg *leg, lk_error *error) {
-  if (leg->state == LK_FOOT_OFF) {
-    leg->foot = v3_sub(scene_world_position(walker->step.scene, tip_slot(leg)), sole_to_ankle(leg));
-  }
-  bool carried = !node_is_none(leg->shape.foot) && node_slot(leg->shape.foot) != tip_slot(leg);
-  return carried ? carry_foot(walker, leg, error) : LK_OK;
 }
 
 // False once a leg that is off has been handed back.
@@ -145,7 +118,12 @@ lk_status lk_walker_solve_legs(lk_walker *walker, float dt, lk_error *error) {
     }
   }
   for (int32_t i = 0; i < walker->count; i++) {
-    LK_TRY(finish_leg(walker, &walker->legs[i], error));
+    lk_leg *leg = &walker->legs[i];
+    if (leg->state == LK_FOOT_OFF) {
+      leg->foot =
+          v3_sub(scene_world_position(walker->step.scene, leg->shape.tip), leg->sole.to_ankle);
+    }
+    LK_TRY(lk_leg_finish_foot(walker, leg, error));
   }
   return LK_OK;
 }

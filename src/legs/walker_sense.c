@@ -9,6 +9,9 @@
 
 lk_status lk_walker_validate(lk_walker *walker, lk_error *error) {
   const lk_scene *scene = walker->step.scene;
+  if (walker->revision == scene->revision) {
+    return LK_OK;
+  }
   LK_TRY(scene_check(scene, walker->options.body, "the walker's body", error));
   for (int32_t i = 0; i < walker->count; i++) {
     const lk_leg_shape *shape = &walker->legs[i].shape;
@@ -20,25 +23,16 @@ lk_status lk_walker_validate(lk_walker *walker, lk_error *error) {
       LK_TRY(scene_check(scene, shape->foot, "a leg's foot", error));
     }
   }
+  walker->revision = scene->revision;
   return LK_OK;
-}
-
-const lk_matrix *lk_leg_mount(lk_scene *scene, const lk_leg *leg) {
-  return scene_world(scene, scene_parent(scene, lk_chain_slot(leg->shape.chain, 0)));
-}
-
-lk_vec3 lk_leg_hip(lk_scene *scene, const lk_leg *leg) {
-  int32_t hip = lk_chain_slot(leg->shape.chain, 0);
-  return matrix_point(scene_world(scene, scene_parent(scene, hip)),
-                      blocks_position(scene->local, hip));
 }
 
 static void read_mount(lk_walker *walker, lk_leg *leg, lk_vec3 *heading) {
   lk_scene *scene = walker->step.scene;
   lk_leg_motion *motion = &leg->motion;
-  const lk_matrix *mount = lk_leg_mount(scene, leg);
+  const lk_matrix *mount = leg_mount(scene, leg);
   motion->length = leg->shape.length * v3_length(matrix_column(mount, 0));
-  motion->hip = v3_add_scaled(lk_leg_hip(scene, leg), walker->body.up,
+  motion->hip = v3_add_scaled(leg_hip(scene, leg), walker->body.up,
                               -leg->shape.ankle_height * motion->length);
   for (int n = 0; n < LEG_NEIGHBORS; n++) {
     motion->to_neighbor[n] = matrix_vector(mount, leg->shape.to_neighbor[n]);
@@ -70,11 +64,10 @@ static bool measure_motion(lk_walker *walker, lk_leg *leg, lk_vec3 heading, floa
   return v3_dot(move, move) <= most * most && fabsf(turn) <= SHARPEST_TURN + FASTEST_TURN * dt;
 }
 
-// The default ground stays put under a body that bobs or crouches, and follows one that leaves it.
-static void follow_floor(const lk_walker *walker, lk_leg_motion *motion) {
+void lk_leg_follow_floor(const lk_walker *walker, lk_leg *leg, float slack) {
+  lk_leg_motion *motion = &leg->motion;
   float height = v3_dot(motion->home, walker->body.up);
-  float slack = walker->options.climb ? 0 : 0.2F * motion->length;
-  if (fabsf(height - motion->floor) > slack) {
+  if (walker->options.climb || fabsf(height - motion->floor) > slack * motion->length) {
     motion->floor = height;
   }
 }
@@ -100,8 +93,8 @@ bool lk_walker_sense(lk_walker *walker, float dt) {
       heading = quat_rotate(upright, heading);
     }
     followed &= measure_motion(walker, leg, heading, dt);
-    if (!walker->options.ground) {
-      follow_floor(walker, &leg->motion);
+    if (!walker->options.ground && !walker->options.body_motion.height) {
+      lk_leg_follow_floor(walker, leg, FLOOR_SLACK);
     }
   }
   return followed;

@@ -14,33 +14,27 @@ static float folded_distance(lk_scene *scene, const lk_chain *chain, float lengt
   return lk_max(0, 2 * longest - length);
 }
 
-static void measure_foot(lk_walker *walker, lk_leg_shape *shape, lk_vec3 tip, float length) {
-  lk_scene *scene = walker->step.scene;
-  lk_quat body = lk_scene_world_rotation(scene, node_slot(walker->options.body));
-  lk_quat foot = lk_scene_world_rotation(scene, node_slot(shape->foot));
-  lk_vec3 offset = v3_sub(scene_world_position(scene, node_slot(shape->foot)), tip);
-  shape->foot_rotation = quat_mul(quat_conjugate(body), foot);
-  shape->foot_offset = v3_scale(quat_rotate(quat_conjugate(foot), offset), 1 / length);
-}
-
 lk_status lk_leg_measure(lk_walker *walker, lk_leg *leg, const lk_leg_options *options,
                          lk_error *error) {
   lk_scene *scene = walker->step.scene;
   lk_leg_shape *shape = &leg->shape;
   lk_retain(options->chain);
   *shape = (lk_leg_shape){.chain = options->chain, .home = options->home, .foot = options->foot};
+  shape->hip = lk_chain_slot(shape->chain, 0);
+  shape->tip = lk_chain_slot(shape->chain, lk_chain_bone_count(shape->chain));
   leg->weight = 1;
+  leg->sole.roll = quat_identity();
+  leg->motion.floor = WALKER_UNBOUNDED;
 
   lk_vec3 up = walker->body.up;
   lk_matrix body = *scene_world(scene, node_slot(walker->options.body));
-  lk_matrix mount = *lk_leg_mount(scene, leg);
-  lk_vec3 tip = joint_position(scene, shape->chain, lk_chain_bone_count(shape->chain));
+  lk_matrix mount = *leg_mount(scene, leg);
+  lk_vec3 tip = scene_world_position(scene, shape->tip);
   lk_vec3 under_tip;
   float length = lk_chain_length(shape->chain);
   if (!(length > 1e-9F && length < 1e9F) ||
       !lk_matrix_inverse_point(&body, v3_add_scaled(tip, up, -options->ankle_height), &under_tip) ||
-      !lk_matrix_inverse_vector(&mount, v3_perpendicular(up), &shape->heading) ||
-      !lk_matrix_inverse_vector(&mount, matrix_vector(&body, options->knee), &shape->knee)) {
+      !lk_matrix_inverse_vector(&mount, v3_perpendicular(up), &shape->heading)) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT,
                    "legs[%d] needs a length from 1e-9 to 1e9 and no zero scale, got a length of %g",
                    (int)(leg - walker->legs) + 1, length);
@@ -51,9 +45,7 @@ lk_status lk_leg_measure(lk_walker *walker, lk_leg *leg, const lk_leg_options *o
   shape->length = length / v3_length(matrix_column(&mount, 0));
   shape->folded = folded_distance(scene, shape->chain, length) / length;
   shape->ankle_height = options->ankle_height / length;
-  if (!node_is_none(shape->foot)) {
-    measure_foot(walker, shape, tip, length);
-  }
+
   return LK_OK;
 }
 
@@ -85,14 +77,15 @@ static bool has_limits(const lk_scene *scene, const lk_chain *chain) {
 
 // A leg that is bent keeps its bend. A straight one bends up if it sprawls, and otherwise along
 // `forward`. Zero leaves the choice to the chain, which keeps a zigzag and follows limits.
-static lk_vec3 choose_bend(lk_walker *walker, const lk_leg *leg, lk_vec3 to_home, lk_vec3 forward) {
+static lk_vec3 choose_bend(lk_walker *walker, const lk_leg *leg, lk_vec3 to_home, lk_vec3 forward,
+                           float faint) {
   lk_scene *scene = walker->step.scene;
   const lk_chain *chain = leg->shape.chain;
   lk_vec3 tip = joint_position(scene, chain, lk_chain_bone_count(chain));
   lk_vec3 chord = v3_normalize_or(v3_sub(tip, joint_position(scene, chain, 0)), to_home);
   float furthest = 0;
   lk_vec3 bend = rest_bend(scene, leg, chord, &furthest);
-  if (furthest > 0.005F * leg->motion.length) {
+  if (furthest > faint * leg->motion.length) {
     bool zigzags = v3_length(bend) < 0.25F * furthest;
     return zigzags ? v3(0, 0, 0) : quat_rotate(lk_quat_between(chord, to_home), bend);
   }
@@ -103,20 +96,17 @@ static lk_vec3 choose_bend(lk_walker *walker, const lk_leg *leg, lk_vec3 to_home
   return v3_reject(sprawls ? walker->body.up : forward, to_home);
 }
 
-void lk_leg_choose_knee(lk_walker *walker, lk_leg *leg, lk_vec3 forward) {
-  if (v3_dot(leg->shape.knee, leg->shape.knee) > 0) {
-    return;
-  }
+void lk_leg_choose_knee(lk_walker *walker, lk_leg *leg, lk_vec3 knee, lk_vec3 forward,
+                        float faint) {
+  lk_scene *scene = walker->step.scene;
   lk_vec3 up = walker->body.up;
   lk_vec3 to_home = v3_normalize_or(v3_sub(leg->motion.home, leg->motion.hip), v3_scale(up, -1));
-  lk_vec3 knee = v3_normalize_or(choose_bend(walker, leg, to_home, forward), v3(0, 0, 0));
-
-  // A sprawling leg should swing like a gate, not roll over: its pole leans towards up, within the
-  // plane that the leg rests in.
-  float rise = v3_dot(knee, up);
-  if (rise > 0.3F) {
-    lk_vec3 up_in_plane = v3_add_scaled(v3_scale(knee, rise), to_home, v3_dot(to_home, up));
-    knee = v3_add_scaled(knee, up_in_plane, 8 * (rise - 0.3F));
-  }
-  lk_matrix_inverse_vector(lk_leg_mount(walker->step.scene, leg), knee, &leg->shape.knee);
+  lk_vec3 bend = matrix_vector(scene_world(scene, node_slot(walker->options.body)), knee);
+  bend = v3_dot(knee, knee) > 0 ? v3_reject(bend, to_home)
+                                : choose_bend(walker, leg, to_home, forward, faint);
+  bend = v3_normalize_or(bend, v3(0, 0, 0));
+  lk_vec3 hinge = v3_cross(to_home, bend);
+  lk_vec3 gate = v3_scale(v3_reject(up, hinge), 3 * ease_between(v3_dot(bend, up), 0.2F, 0.6F));
+  lk_matrix_inverse_vector(leg_mount(scene, leg), hinge, &leg->shape.hinge);
+  lk_matrix_inverse_vector(leg_mount(scene, leg), gate, &leg->shape.gate);
 }

@@ -25,9 +25,9 @@ void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early) {
   float drop = lk_min(fabsf(motion->drop), length);
   if (walker->options.body_motion.height) {
     // The body will sink to let a leg reach.
-    float sink = lk_clamp(-v3_dot(out, up) - 0.8F * length, 0.03F * length, 0.12F * length);
+    float sink = lk_clamp(-v3_dot(out, up) - 0.7F * length, 0, 0.12F * length);
     range->hip = v3_add_scaled(range->hip, up, -sink);
-    drop = lk_min(drop, 0.87F * length);
+    drop = lk_min(drop, 0.85F * length);
   }
   // A leg that stands straight has no stride within its reach, and gets a short one on tiptoe.
   float stand = lk_min(fabsf(v3_dot(v3_sub(home, range->hip), up)) / length, 1);
@@ -102,7 +102,7 @@ static lk_vec3 hip_velocity(const lk_walker *walker, const lk_leg *leg, lk_vec3 
 }
 
 float lk_leg_time_in_reach(const lk_walker *walker, const lk_leg *leg) {
-  lk_vec3 velocity = hip_velocity(walker, leg, leg->motion.frame_velocity, leg->motion.frame_turn);
+  lk_vec3 velocity = hip_velocity(walker, leg, leg->motion.latest, leg->motion.frame_turn);
   return time_to_leave(v3_sub(leg->range.hip, leg->hold.point), velocity, leg->range.limit);
 }
 
@@ -113,7 +113,7 @@ lk_vec3 lk_leg_stray(const lk_walker *walker, const lk_leg *leg) {
 float lk_leg_time_in_place(const lk_walker *walker, const lk_leg *leg) {
   const lk_leg_motion *motion = &leg->motion;
   lk_vec3 stray = lk_leg_stray(walker, leg);
-  lk_vec3 velocity = walker_level(walker, motion->frame_velocity);
+  lk_vec3 velocity = walker_level(walker, motion->latest);
   float time = time_to_leave(stray, velocity, FARTHEST_FROM_HOME * motion->length);
   for (int n = 0; n < LEG_NEIGHBORS; n++) {
     lk_vec3 apart = motion->to_neighbor[n];
@@ -143,7 +143,13 @@ lk_landing lk_leg_predict(const lk_walker *walker, const lk_leg *leg, float seco
   lk_vec3 flight = arc_travel(walker, motion->velocity, motion->turn, seconds);
   lk_vec3 whole = arc_travel(walker, motion->velocity, motion->turn, seconds + lead);
   lk_vec3 ahead = v3_limit(v3_sub(whole, flight), farthest);
+
+  lk_vec3 latest = walker_level(walker, motion->latest);
+  lk_vec3 later = arc_travel(walker, hip_velocity(walker, leg, latest, motion->turn), motion->turn,
+                             seconds + 2 * WALKER_QUICKEST_SWING);
+  later = v3_add_scaled(later, walker->body.up, v3_dot(flight, walker->body.up));
   return (lk_landing){
+      .later_hip = v3_add(leg->range.hip, later),
       .point = v3_add(leg->range.center, v3_add(flight, ahead)),
       .hip = v3_add(leg->range.hip, arc_travel(walker, hip_speed, motion->turn, seconds)),
       .twist = lk_clamp(-motion->turn * lead, -MOST_TWIST / 2, MOST_TWIST / 2)};

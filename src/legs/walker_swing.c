@@ -4,9 +4,12 @@
 // In progress: how often a foothold is reviewed, and when it is too late to.
 #define REVIEW_PERIOD 0.15F
 #define LAST_REVIEW 0.8F
+#define LAST_RESCUE 0.95F
 // In leg lengths: changes of plan that are too small to ask the ground about, or to survey.
 #define SAME_PLACE 0.002F
 #define SAME_PATH 0.04F
+// In leg lengths a second: how much faster a foot may go than a steady stride needs.
+#define SPARE_SPEED 2.0F
 
 // A hanging foot looks for ground once in this many ticks.
 enum { GLANCE_PERIOD = 3 };
@@ -32,27 +35,33 @@ static float arc_height(const lk_walker *walker, const lk_leg *leg) {
     return lk_min(walker->options.step_height, 2 * leg->motion.length);
   }
   float length = leg->motion.length;
-  float distance = v3_distance(leg->swing.start, leg->hold.point);
+  float distance = v3_distance(leg->swing.start.point, leg->hold.point);
   return lk_min(0.045F * length + 0.12F * distance, 0.13F * length);
 }
 
 static lk_status launch(lk_walker *walker, lk_leg *leg, const lk_landing *landing,
                         const lk_hit *hit, float delay, float duration, lk_error *error) {
-  lk_vec3 start = lk_leg_path(leg);
+  lk_anchor start = leg->hold;
+  if (leg->stepping) {
+    start = (lk_anchor){.point = lk_leg_path(leg), .normal = lk_leg_sole_normal(leg)};
+  }
   leg->swing = (lk_swing){.progress = -delay / duration,
                           .speed = 1 / duration,
+                          .planned_speed = 1 / duration,
                           .start = start,
-                          .start_normal = leg->hold.normal,
+
                           .start_twist = leg->twist,
                           .up = walker->body.up,
                           .push = leg->swing.push};
   leg->stepping = true;
   if (!hit->found) {
+    leg->swing.speed = 1 / walker->options.step_time;
+    leg->swing.progress = 0;
     let_hang(walker, leg);
   } else {
     take_hold(walker, leg, landing, hit);
     if (walker->options.climb) {
-      leg->swing.up = v3_normalize_or(v3_add(leg->swing.start_normal, hit->normal), hit->normal);
+      leg->swing.up = v3_normalize_or(v3_add(leg->swing.start.normal, hit->normal), hit->normal);
     }
     if (delay <= 0 || leg->state != LK_FOOT_PLANTED) {
       leg_set_state(leg, LK_FOOT_SWINGING);
@@ -60,13 +69,32 @@ static lk_status launch(lk_walker *walker, lk_leg *leg, const lk_landing *landin
     leg->swing.height = arc_height(walker, leg);
     LK_TRY(lk_leg_survey_path(walker, leg, error));
   }
-  lk_leg_join_path(leg, start, v3(0, 0, 0));
+  lk_leg_join_path(leg, start.point, v3(0, 0, 0));
   return LK_OK;
+}
+
+// How far the foot can go in this time without darting.
+static float range_in(const lk_walker *walker, const lk_leg *leg, float seconds) {
+  float share = walker_is_reactive(walker) ? 0.3F : walker->clock.swing_share;
+  return seconds * (SPARE_SPEED * leg->motion.length + 1.15F * leg->motion.top_speed / share);
+}
+
+// A hurried step is a short one, but never so short that the body leaves the foot behind.
+static void shorten(const lk_walker *walker, const lk_leg *leg, float seconds,
+                    lk_landing *landing) {
+  lk_vec3 step = walker_level(walker, v3_sub(landing->point, lk_leg_track(leg)));
+  landing->point =
+      v3_add(landing->point, v3_sub(v3_limit(step, range_in(walker, leg, seconds)), step));
+  lk_vec3 out = walker_level(walker, v3_sub(landing->point, landing->later_hip));
+  float span =
+      leg->motion.top_speed > 0.1F * leg->motion.length ? leg->range.span : WALKER_UNBOUNDED;
+  landing->point = v3_add(landing->point, v3_sub(v3_limit(out, span), out));
 }
 
 lk_status lk_leg_begin_step(lk_walker *walker, lk_leg *leg, float delay, float duration,
                             lk_error *error) {
   lk_landing landing = lk_leg_predict(walker, leg, delay + duration);
+  shorten(walker, leg, duration < walker->options.step_time ? duration : 1, &landing);
   lk_hit hit;
   LK_TRY(lk_leg_find_foothold(walker, leg, &landing, LK_SEARCH_ALL, &hit, error));
   return launch(walker, leg, &landing, &hit, delay, duration, error);
@@ -99,37 +127,55 @@ static lk_status redirect(lk_walker *walker, lk_leg *leg, const lk_landing *land
   return LK_OK;
 }
 
+// Whether the body has changed course, or the step been hurried, too much to wait for a review.
+static bool is_in_trouble(const lk_walker *walker, const lk_leg *leg) {
+  const lk_leg_motion *motion = &leg->motion;
+  lk_vec3 surprise = walker_level(walker, v3_sub(motion->latest, motion->velocity));
+  return walker_leaps(walker) ||
+         v3_length(surprise) > 0.3F * (motion->length + motion->top_speed) ||
+         leg->swing.speed > 1.2F * leg->swing.planned_speed;
+}
+
 lk_status lk_leg_review_step(lk_walker *walker, lk_leg *leg, lk_error *error) {
   lk_swing *swing = &leg->swing;
   if (leg->state == LK_FOOT_HANGING) {
     return look_for_ground(walker, leg, error);
   }
-  if (leg->state != LK_FOOT_SWINGING || swing->progress < swing->reviewed + REVIEW_PERIOD ||
-      swing->progress > LAST_REVIEW) {
+  if (leg->state != LK_FOOT_SWINGING || swing->progress > LAST_RESCUE) {
     return LK_OK;
   }
-  lk_landing landing = lk_leg_predict(walker, leg, (1 - swing->progress) / swing->speed);
+  float time_left = (1 - swing->progress) / swing->speed;
+  bool due = swing->progress >= swing->reviewed + REVIEW_PERIOD && swing->progress <= LAST_REVIEW;
+  if (!due && !is_in_trouble(walker, leg)) {
+    return LK_OK;
+  }
+  swing->planned_speed = swing->speed;
+  lk_landing landing = lk_leg_predict(walker, leg, time_left);
+  bool in_reach = v3_distance(leg->hold.point, landing.hip) < leg->range.limit;
+  shorten(walker, leg, time_left, &landing);
   lk_vec3 change = walker_level(walker, v3_sub(landing.point, v3_add(leg->hold.point, leg->miss)));
-  if (v3_length(change) < SAME_PLACE * leg->motion.length &&
-      v3_distance(leg->hold.point, landing.hip) < leg->range.limit) {
+  if (v3_length(change) < SAME_PLACE * leg->motion.length && in_reach) {
     return LK_OK;
   }
   lk_hit hit;
   LK_TRY(lk_leg_find_foothold(walker, leg, &landing, LK_SEARCH_ALL, &hit, error));
-  if (!hit.found) {
-    lk_leg_join_path(leg, lk_leg_path(leg), lk_leg_path_slope(leg));
-    return LK_OK;
+  if (hit.found) {
+    return redirect(walker, leg, &landing, &hit, error);
   }
-  return redirect(walker, leg, &landing, &hit, error);
+  if (!in_reach) {
+    return launch(walker, leg, &landing, &hit, 0, walker->options.step_time, error);
+  }
+  lk_leg_join_path(leg, lk_leg_path(leg), lk_leg_path_slope(leg));
+  return LK_OK;
 }
 
 lk_status lk_leg_plant(lk_walker *walker, lk_leg *leg, lk_error *error) {
-  lk_landing landing = {.point = leg->range.center, .hip = leg->range.hip};
+  lk_landing landing = {leg->range.center, leg->range.hip, leg->range.hip, 0};
   lk_hit hit = {0};
   if (leg->state != LK_FOOT_OFF) {
     LK_TRY(lk_leg_find_foothold(walker, leg, &landing, LK_SEARCH_ALL, &hit, error));
   }
-  leg->swing = (lk_swing){.start = leg->foot};
+  leg->swing = (lk_swing){.start.point = leg->foot};
   leg->stepping = false;
   leg->twist = 0;
   if (hit.found) {

@@ -2,15 +2,24 @@
 #include "legs/walker_parts.h"
 
 // The share of the way to a new value that each smoothed one goes in a tick.
-#define VELOCITY_BLEND 0.35F
+#define VELOCITY_BLEND 0.45F
 #define DROP_BLEND 0.05F
+#define TOP_SPEED_KEPT 0.95F
 // In leg lengths a second.
 #define STILL_SPEED 0.01F
+#define LEAP_SPEED 1.0F
 // Seconds. A shorter stop may be a frame that the body's physics skipped; a shorter move, a jump.
 #define BRIEF 0.055F
 
 // One planted foot in this many ticks checks that its ground is still there.
 enum { RECHECK_PERIOD = 4 };
+
+// A body that snaps up a stair is not about to fly: its rise counts for no more than its run.
+static lk_vec3 trusted(const lk_walker *walker, lk_vec3 velocity) {
+  lk_vec3 up = walker->body.up, level = walker_level(walker, velocity);
+  float run = v3_length(level);
+  return v3_add_scaled(level, up, lk_clamp(v3_dot(velocity, up), -run, run));
+}
 
 static void time_stillness(lk_walker *walker) {
   lk_walker_clock *clock = &walker->clock;
@@ -24,20 +33,28 @@ static void time_stillness(lk_walker *walker) {
       clock->still_time > BRIEF ? 0 : clock->moving_time + (moving ? WALKER_TICK : 0);
 }
 
+static void time_rising(lk_walker *walker) {
+  const lk_leg_motion *motion = &walker->legs[0].motion;
+  lk_vec3 excess = v3_sub(motion->travel, trusted(walker, motion->travel));
+  bool rising = v3_dot(excess, walker->body.up) > LEAP_SPEED * motion->length * WALKER_TICK &&
+                !walker->options.body_motion.height;
+  walker->clock.rising_time = rising ? walker->clock.rising_time + WALKER_TICK : 0;
+}
+
 static void smooth_motion(const lk_walker *walker, lk_leg *leg) {
   lk_leg_motion *motion = &leg->motion;
   lk_vec3 up = walker->body.up;
   if (walker->clock.moving_time > (walker_is_reactive(walker) ? BRIEF : 0)) {
-    // A body that snaps up a stair is not about to fly.
-    lk_vec3 level = walker_level(walker, motion->travel);
-    float run = v3_length(level);
-    lk_vec3 travel = v3_add_scaled(level, up, lk_clamp(v3_dot(motion->travel, up), -run, run));
+    lk_vec3 travel = trusted(walker, motion->travel);
     motion->velocity = v3_lerp(motion->velocity, v3_scale(travel, 1 / WALKER_TICK), VELOCITY_BLEND);
     motion->turn += (motion->turned / WALKER_TICK - motion->turn) * VELOCITY_BLEND;
   } else {
     motion->velocity = v3(0, 0, 0);
     motion->turn = 0;
   }
+  motion->top_speed = lk_max(v3_length(motion->velocity), TOP_SPEED_KEPT * motion->top_speed);
+  motion->latest = v3_limit(trusted(walker, motion->frame_velocity),
+                            1.25F * motion->top_speed + 0.5F * motion->length);
   motion->travel = v3(0, 0, 0);
   motion->turned = 0;
   if (leg->state == LK_FOOT_PLANTED) {
@@ -57,19 +74,20 @@ static lk_status recheck_ground(lk_walker *walker, lk_error *error) {
   lk_vec3 up = walker->options.climb ? leg->hold.normal : walker->body.up;
   LK_TRY(lk_leg_ground_rise(walker, leg, leg->hold.point, up, &rise, error));
   // A climber may stand under an overhang, which a ray from above would take for ground.
-  leg->unsound = (walker->options.climb ? -rise : fabsf(rise)) > 0.01F * leg->motion.length;
+  leg->unsound |= (walker->options.climb ? -rise : fabsf(rise)) > 0.01F * leg->motion.length;
   return LK_OK;
 }
 
 static lk_status plan_tick(lk_walker *walker, float early, lk_error *error) {
   walker->clock.ticks++;
   time_stillness(walker);
+  time_rising(walker);
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
     smooth_motion(walker, leg);
     lk_leg_find_range(walker, leg, early);
   }
   LK_TRY(recheck_ground(walker, error));
-  LK_TRY(walker_is_reactive(walker) ? lk_walker_run_triggers(walker, error)
+  LK_TRY(walker_is_reactive(walker) ? lk_walker_run_triggers(walker, early, error)
                                     : lk_walker_run_clock(walker, error));
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
     if (leg->state != LK_FOOT_PLANTED) {

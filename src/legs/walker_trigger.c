@@ -4,26 +4,36 @@
 // Seconds before it would be out of reach at which a foot goes, however near its home.
 #define LAST_MOMENT (2 * WALKER_TICK)
 
+static bool is_plain(const lk_walker *walker) { return walker->options.gait.type == LK_GAIT_PLAIN; }
+
 static float step_distance(const lk_walker *walker, const lk_leg *leg) {
   float asked = walker->options.step_distance;
   // A little over, so that round numbers do not leave it to rounding.
   return 1.001F * (asked > 0 ? asked : 0.25F * leg->motion.length);
 }
 
-// Above 1 for a foot that should go.
-static float overdue(const lk_walker *walker, const lk_leg *leg, float foresight) {
-  if (!leg_stands(leg)) {
-    return 0;
-  }
-  float share = v3_length(lk_leg_stray(walker, leg)) / step_distance(walker, leg);
-  if (leg->unsound || fabsf(leg->twist) > 0.5F) {
-    share = lk_max(share, 1.001F);
-  }
+// How far the home is from the foot, in step distances, now and at the end of the tick. Of the
+// tick, the update has shown `known` seconds.
+static void measure_stray(const lk_walker *walker, const lk_leg *leg, float known, float *now,
+                          float *soon) {
+  lk_vec3 stray = lk_leg_stray(walker, leg);
+  lk_vec3 travel = v3_add_scaled(v3_scale(leg->motion.frame_velocity, known), leg->motion.velocity,
+                                 WALKER_TICK - known);
+  *now = v3_length(stray) / step_distance(walker, leg);
+  *soon = v3_length(v3_add(stray, walker_level(walker, travel))) / step_distance(walker, leg);
+}
+
+// Above 1 for a foot that should go in this tick, after `delay` seconds.
+static float overdue(const lk_walker *walker, const lk_leg *leg, float known, float *delay) {
+  float now = 0, soon = 0;
+  measure_stray(walker, leg, known, &now, &soon);
+  *delay = now < 1 && soon > 1 ? WALKER_TICK * (1 - now) / (soon - now) : 0;
+  float foresight = LAST_MOMENT + (is_plain(walker) ? 0 : 2 * WALKER_QUICKEST_SWING);
   // A single jump of the body is no speed to go by.
   if (walker->clock.demand > 0 && lk_leg_time_in_reach(walker, leg) < foresight) {
-    share += 2;
+    return soon + 2;
   }
-  return share;
+  return leg->unsound || fabsf(leg->twist) > 0.5F ? lk_max(soon, 1.001F) : soon;
 }
 
 // Only legs that the gait would swing together may be up together, and at most half of all.
@@ -32,7 +42,7 @@ static bool may_lift(const lk_walker *walker, const lk_leg *leg) {
   int32_t enabled = 0;
   for (const lk_leg *other = walker->legs; other < walker->legs + walker->count; other++) {
     enabled += other->state != LK_FOOT_OFF;
-    if (other->state == LK_FOOT_SWINGING) {
+    if (leg_swings(other)) {
       float apart = leg->phase - other->phase + (leg->lag - other->lag) / 2;
       if (fabsf(remainderf(apart, 1)) > 0.9F * walker->clock.most_share) {
         return false;
@@ -63,8 +73,7 @@ static void hurry_swings(lk_walker *walker) {
 
 // How many swings it takes for every leg to have had one.
 static float turns_in_a_round(const lk_walker *walker) {
-  return walker->options.gait.type == LK_GAIT_PLAIN ? 1
-                                                    : ceilf(0.9F / walker->clock.most_share) - 1;
+  return is_plain(walker) ? 1 : ceilf(0.9F / walker->clock.most_share) - 1;
 }
 
 static void set_pace(lk_walker *walker) {
@@ -76,33 +85,36 @@ static void set_pace(lk_walker *walker) {
     clock->demand = lk_max(clock->demand, lk_max(by_distance, lk_leg_demand(walker, leg)));
   }
   // A plain step ends at the home; any other ends ahead of it, as far as the speed warrants.
-  bool plain = walker->options.gait.type == LK_GAIT_PLAIN;
   float lead = lk_min(0.8F / lk_max(clock->demand, 1e-6F), walker->options.step_time);
-  clock->stance_time = plain ? 0 : 2 * lead;
+  clock->stance_time = is_plain(walker) ? 0 : 2 * lead;
   clock->resting = true;
 }
 
-lk_status lk_walker_run_triggers(lk_walker *walker, lk_error *error) {
+// The most overdue foot that may lift, or NULL. Near ties go to the first.
+static lk_leg *next_to_step(lk_walker *walker, float known, float *delay) {
+  lk_leg *next = NULL;
+  float most = 1;
+  for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    float its_delay = 0;
+    float share = leg_stands(leg) ? overdue(walker, leg, known, &its_delay) : 0;
+    if (share > most && (is_plain(walker) || may_lift(walker, leg))) {
+      next = leg;
+      most = 1.01F * share;
+      *delay = its_delay;
+    }
+  }
+  return next;
+}
+
+lk_status lk_walker_run_triggers(lk_walker *walker, float early, lk_error *error) {
   set_pace(walker);
-  bool plain = walker->options.gait.type == LK_GAIT_PLAIN;
   float duration = 1 / lk_max(walker->clock.demand * turns_in_a_round(walker), 1e-6F);
   duration = lk_clamp(duration, WALKER_QUICKEST_SWING, walker->options.step_time);
-  float foresight = LAST_MOMENT + (plain ? 0 : 2 * WALKER_QUICKEST_SWING);
-  for (;;) {
-    lk_leg *next = NULL;
-    float most = 1;
-    for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-      float share = overdue(walker, leg, foresight);
-      bool could_go = share > most && (plain || may_lift(walker, leg));
-      next = could_go ? leg : next;
-      most = could_go ? 1.01F * share : most;
-    }
-    if (!next) {
-      break;
-    }
-    LK_TRY(lk_leg_begin_step(walker, next, 0, duration, error));
+  float known = lk_min(early, WALKER_TICK), delay = 0;
+  for (lk_leg *leg; (leg = next_to_step(walker, known, &delay)) != NULL;) {
+    LK_TRY(lk_leg_begin_step(walker, leg, delay, duration, error));
   }
-  if (!plain && walker->clock.demand > 0) {
+  if (!is_plain(walker) && walker->clock.demand > 0) {
     hurry_swings(walker);
   }
   return LK_OK;

@@ -30,9 +30,9 @@ static lk_status plant_all(lk_walker *walker, lk_error *error) {
   LK_TRY(check_sensed(walker, error));
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
     lk_leg_motion *motion = &leg->motion;
-    motion->frame_velocity = motion->travel = motion->velocity = v3(0, 0, 0);
-    motion->frame_turn = motion->turned = motion->turn = 0;
-    motion->floor = v3_dot(motion->home, walker->body.up);
+    motion->frame_velocity = motion->latest = motion->travel = motion->velocity = v3(0, 0, 0);
+    motion->frame_turn = motion->turned = motion->turn = motion->top_speed = 0;
+    lk_leg_follow_floor(walker, leg, walker->options.body_motion.height ? 2 * FLOOR_SLACK : 0);
     motion->drop = v3_dot(v3_sub(motion->hip, motion->home), walker->body.up);
     lk_leg_find_range(walker, leg, 0);
     LK_TRY(lk_leg_plant(walker, leg, error));
@@ -40,10 +40,11 @@ static lk_status plant_all(lk_walker *walker, lk_error *error) {
   return LK_OK;
 }
 
-lk_status lk_walker_replant(lk_walker *walker, lk_error *error) {
+static lk_status replant(lk_walker *walker, lk_error *error) {
   lk_walker_clock *clock = &walker->clock;
   clock->resting = true;
-  clock->moving_time = clock->demand = clock->rate = clock->stance_time = 0;
+  clock->moving_time = clock->rising_time = clock->demand = clock->trend = clock->rate =
+      clock->stance_time = 0;
   LK_TRY(lk_body_drop(walker, error));
   LK_TRY(plant_all(walker, error));
   if (walker->options.body_motion.height || walker_tilts(walker)) {
@@ -57,10 +58,10 @@ lk_status lk_walker_replant(lk_walker *walker, lk_error *error) {
 
 static void carry_feet(lk_walker *walker) {
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-    if (leg->state <= LK_FOOT_SWINGING) {
-      anchor_follow(walker->step.scene, &leg->hold);
-    } else {
+    if (!leg_has_ground(leg)) {
       leg->hold.point = leg->motion.home;
+    } else if (!node_is_none(leg->hold.platform) || !node_is_none(leg->swing.start.platform)) {
+      lk_leg_carry_path(walker->step.scene, leg);
     }
   }
 }
@@ -79,7 +80,7 @@ static lk_status step_feet(lk_walker *walker, float dt, lk_transform given, lk_e
   LK_TRY(check_sensed(walker, error));
   if (!followed) {
     put_body_back(walker, given);
-    return lk_walker_replant(walker, error);
+    return replant(walker, error);
   }
   carry_feet(walker);
   LK_TRY(lk_walker_run_time(walker, dt, error));
@@ -87,16 +88,14 @@ static lk_status step_feet(lk_walker *walker, float dt, lk_transform given, lk_e
   return lk_walker_place_feet(walker, dt, error);
 }
 
-// Steps or replants the feet; if that fails, it is as if it had not been tried.
-static lk_status move_feet(lk_walker *walker, float dt, bool teleport, lk_error *error) {
+lk_status lk_walker_move_feet(lk_walker *walker, float dt, bool teleport, lk_error *error) {
   lk_transform given = blocks_transform(walker->step.scene->local, node_slot(walker->options.body));
   lk_walker_clock clock = walker->clock;
   lk_walker_body body = walker->body;
   size_t size = (size_t)walker->count * sizeof(lk_leg);
   memcpy(walker->legs + walker->count, walker->legs, size);
   walker->busy = true;
-  lk_status status =
-      teleport ? lk_walker_replant(walker, error) : step_feet(walker, dt, given, error);
+  lk_status status = teleport ? replant(walker, error) : step_feet(walker, dt, given, error);
   walker->busy = false;
   walker->owed_time = status == LK_OK ? 0 : dt;
   if (status != LK_OK) {
@@ -115,7 +114,7 @@ static lk_status report_leg(lk_walker *walker, lk_leg *leg, bool landing, lk_err
     return LK_OK;
   }
   leg->unreported--;
-  lk_vec3 position = landing && planted ? leg->foot : leg->swing.start;
+  lk_vec3 position = landing && planted ? leg->foot : leg->swing.start.point;
   lk_foot_callback callback = walker->options.on_foot;
   return callback ? callback(walker->options.user, walker, (size_t)(leg - walker->legs), landing,
                              position, error)
@@ -147,7 +146,7 @@ lk_status lk_walker_update(lk_walker *walker, float dt, lk_error *error) {
   LK_TRY(lk_walker_validate(walker, error));
   dt = lk_min(dt + walker->owed_time, LONGEST_UPDATE);
   dt = dt < SHORTEST_UPDATE ? 0 : dt;
-  LK_TRY(move_feet(walker, dt, false, error));
+  LK_TRY(lk_walker_move_feet(walker, dt, false, error));
   LK_TRY(lk_walker_solve_legs(walker, dt, error));
   return report(walker, error);
 }
@@ -155,6 +154,6 @@ lk_status lk_walker_update(lk_walker *walker, float dt, lk_error *error) {
 lk_status lk_walker_teleport(lk_walker *walker, lk_error *error) {
   LK_TRY(lk_walker_check_idle(walker, error));
   LK_TRY(lk_walker_validate(walker, error));
-  LK_TRY(move_feet(walker, 0, true, error));
+  LK_TRY(lk_walker_move_feet(walker, 0, true, error));
   return lk_walker_solve_legs(walker, 0, error);
 }

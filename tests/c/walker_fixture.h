@@ -36,7 +36,8 @@ static inline lk_status spider_add_leg(spider *made, int index) {
     chain.root = joint == 0 ? chain.tip : chain.root;
   }
   made->tips[index] = chain.tip;
-  made->legs[index].home = (lk_target){.type = LK_TARGET_POINT, .point = {1.1F * x, -0.6F, 1.1F * z}};
+  made->legs[index].home =
+      (lk_target){.type = LK_TARGET_POINT, .point = {1.1F * x, -0.6F, 1.1F * z}};
   return lk_chain_create(made->scene, &chain, &made->legs[index].chain, NULL);
 }
 

@@ -17,7 +17,8 @@ local function build(height, plans, size)
       joints[j] = scene:node({ parent = joints[j - 1] or body, position = maths.scale(offset, size) })
     end
     creature.joints[i] = joints
-    creature.legs[i] = { chain = ik.chain({ root = joints[1], tip = joints[#joints] }), home = maths.scale(plan.home, size) }
+    creature.legs[i] =
+      { chain = ik.chain({ root = joints[1], tip = joints[#joints] }), home = maths.scale(plan.home, size) }
   end
   return creature
 end
@@ -142,7 +143,13 @@ end
 -- The first bound that a walk broke, or nil.
 function walking.fault(found, bounds)
   bounds = bounds or {}
-  for _, bound in ipairs({ { "sink", 1e-3 }, { "float", 1e-3 }, { "slide", 1e-3 }, { "lifted", 0.5 }, { "foot_speed", 15 } }) do
+  for _, bound in ipairs({
+    { "sink", 1e-3 },
+    { "float", 1e-3 },
+    { "slide", 1e-3 },
+    { "lifted", 0.5 },
+    { "foot_speed", 15 },
+  }) do
     local key = bound[1]
     if found[key] ~= found[key] or found[key] > (bounds[key] or bound[2]) then
       return ("%s is %.4f at %.2f s"):format(key, found[key], found.at[key])

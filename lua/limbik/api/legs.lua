@@ -74,7 +74,10 @@ return function(ik)
         body = body:parent()
       end
     end
-    return body or options.fail("find_legs", "the legs have no node above them all to be the body") --[[@as limbik.Node]]
+    if not body then
+      options.fail("find_legs", "the legs have no node above them all to be the body")
+    end
+    return body --[[@as limbik.Node]]
   end
 
   function ik.find_legs(scene, given)

@@ -4,6 +4,7 @@
 #include "bind/api/chain.h"
 #include "bind/api/ground.h"
 #include "bind/bind.h"
+#include "bind/lists.h"
 #include "legs/walker.h"
 
 #include <stdio.h>
@@ -43,15 +44,9 @@ static void read_phase_table(lua_State *L, int table, lk_gait *gait) {
   lkb_check_options(L, table, keys);
   *gait = (lk_gait){.type = LK_GAIT_TABLE, .duty = 0.6F};
   lkb_option_float(L, table, "duty", &gait->duty);
-  if (!lkb_push_option(L, table, "phases")) {
-    lkb_fail(L, "gait.phases is missing");
-  }
-  int list = lua_gettop(L);
+  int list = lkb_push_field(L, table, "phases");
   int count = lkb_check_list(L, list, "gait.phases");
-  if (count > LK_MOST_LEGS) {
-    lkb_fail(L, "gait.phases must have one for each leg, got %d", count);
-  }
-  float *phases = lkb_new_userdata(L, (size_t)count * sizeof *phases);
+  float *phases = lkb_new_array(L, count, sizeof *phases);
   for (int i = 0; i < count; i++) {
     lua_rawgeti(L, list, i + 1);
     phases[i] = lkb_check_float(L, -1, "a phase");
@@ -156,11 +151,9 @@ static lk_leg_options read_leg(lua_State *L, int number, lk_scene *scene) {
   lkb_option_node(L, table, "foot", &scene, &leg.foot);
   lkb_option_float(L, table, "ankle_height", &leg.ankle_height);
   lkb_option_vec3(L, table, "knee", &leg.knee);
-  if (!lkb_push_option(L, table, "chain")) {
-    lua_pushnil(L);
-  }
+
   (void)snprintf(what, sizeof what, "legs[%d].chain", number);
-  leg.chain = lkb_check_object(L, lua_gettop(L), &lkb_chain_type, what);
+  leg.chain = lkb_check_object(L, lkb_push_field(L, table, "chain"), &lkb_chain_type, what);
   lua_replace(L, table);
   lua_settop(L, table);
   return leg;
@@ -168,15 +161,9 @@ static lk_leg_options read_leg(lua_State *L, int number, lk_scene *scene) {
 
 // Leaves on the stack the legs' memory, and a list that keeps their chains alive.
 static void read_legs(lua_State *L, lk_scene *scene, lk_walker_options *options) {
-  if (!lkb_push_option(L, 1, "legs")) {
-    lkb_fail(L, "legs is missing");
-  }
-  int list = lua_gettop(L);
+  int list = lkb_push_field(L, 1, "legs");
   int count = lkb_check_list(L, list, "legs");
-  if (count > LK_MOST_LEGS) {
-    lkb_fail(L, "legs must hold 1 to %d legs, got %d", LK_MOST_LEGS, count);
-  }
-  lk_leg_options *legs = lkb_new_userdata(L, (size_t)count * sizeof *legs);
+  lk_leg_options *legs = lkb_new_array(L, count, sizeof *legs);
   lua_newtable(L);
   for (int i = 0; i < count; i++) {
     lua_rawgeti(L, list, i + 1);
@@ -227,6 +214,13 @@ static int walker_set(lua_State *L) {
   if (lua_isnil(L, kept.ground)) {
     options.ground = lk_walker_get_options(walker).ground;
   }
+  // Without a listener, crowds may run the walker on any thread.
+  bool is_heard = false;
+  for (int landed = 0; landed < 2; landed++) {
+    lkb_get_kept(L, 1, event_keys[landed]);
+    is_heard |= lua_isfunction(L, lua_isnil(L, kept.events[landed]) ? -1 : kept.events[landed]);
+  }
+  options.on_foot = is_heard ? options.on_foot : NULL;
   lk_error error;
   lkb_check(L, lk_walker_set_options(walker, &options, &error), &error);
   keep_values(L, 1, &kept);
