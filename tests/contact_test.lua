@@ -230,6 +230,14 @@ function suite.test_a_long_turn_on_tiptoe_is_no_jump()
   lu.assertEquals({ #curves["Left FootIK Weight"]:keys(), curves["Right FootIK Weight"]:evaluate(1.5) }, { 2, 0 })
 end
 
+function suite.test_a_foot_that_dips_through_the_floor_does_not_lower_it()
+  local _, found = bake(2, function(time)
+    local dip = math.max(0.1 - math.abs(time - 1), 0)
+    return { 0.8, 0 }, { -dip, 0 }, { -dip, 0 }
+  end)
+  support.assert_near({ found.floor, found.feet[1].ankle_height }, { 0, 0.08 }, 1e-3)
+end
+
 function suite.test_noise_makes_no_extra_steps()
   local random = support.random(5)
   local function noisy(motion)

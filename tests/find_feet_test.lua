@@ -132,6 +132,18 @@ function suite.test_a_quadruped_by_shape_has_no_foot_on_its_tail()
   lu.assertEquals({ #found, found[1], found[4] }, { 4, "Left Front: p1Lx p2Lx p3Lx -", "Right Back: q1Rx q2Rx q3Rx -" })
 end
 
+function suite.test_legs_without_feet_that_hang_from_shoulders()
+  local scene =
+    quadruped("FrontShoulder.* %s FrontLeg.* %s FrontLeg.*_end %s", "BackShoulder.* %s BackLeg.* %s BackLeg.*_end %s")
+  lu.assertEquals(described(scene)[4], "Right Back: BackShoulder.R BackLeg.R BackLeg.R_end -")
+end
+
+function suite.test_a_tyrannosaur_is_a_biped()
+  local scene, _, hips = biped({ "L", "R" }, "thigh.*", "shin.*", "BackFoot.*")
+  limbs(scene, hips, { "L", "R" }, "FrontLeg.* 0.2 1.1 0.6, FrontShin.* 0.2 0.9 0.6, FrontFoot.* 0.2 0.8 0.7,")
+  lu.assertEquals(described(scene), { "Left: thigh.L shin.L BackFoot.L -", "Right: thigh.R shin.R BackFoot.R -" })
+end
+
 function suite.test_an_ape_does_not_stand_on_its_hands()
   local scene, _, hips = biped({ "L", "R" }, "thigh.*", "shin.*", "foot.*")
   limbs(scene, hips:children()[1], { "L", "R" }, "arm.* 0.3 1.5 0.1, forearm.* 0.35 0.8 0.1, hand.* 0.35 0.15 0.2,")

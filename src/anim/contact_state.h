@@ -19,6 +19,8 @@
 #define REST_SPEED 0.2F
 // Of one end of a planted foot above the other, on ground that is not level.
 #define MOST_TILT 0.05F
+// Between the heights at which like points stand on one floor.
+#define MOST_MISMATCH 0.08F
 
 enum { LK_HIP = LK_SOLE_POINTS, LK_TRACKS };
 
@@ -75,6 +77,9 @@ void lk_contacts_place_floor(lk_contacts *c);
 void lk_contacts_find_footholds(lk_contacts *c);
 void lk_contacts_decide(lk_contacts *c);
 void lk_contacts_tidy(lk_contacts *c);
+
+// Whether anything in the motion bears the body, wherever the floor is thought to be.
+bool lk_contacts_show_a_ground(const lk_contacts *c);
 
 // The value below which `share` of at least one value lie. Reorders them.
 float lk_quantile(float *values, int count, float share);

@@ -8,6 +8,7 @@ local sides = require("limbik.bake.sides")
 local feet = {}
 
 local MOST_FEET, MOST_LISTED = 256, 12
+local HIGHEST_FOOT = 0.35 -- of the longest leg, above the lowest foot
 
 -- Rigs often hold a foot several times over: for deforming, for posing, as a mesh.
 ---@param a limbik.Joint
@@ -74,6 +75,21 @@ local function legs_of(ankles, list)
   return legs
 end
 
+-- A tyrannosaur's arms may end in "front feet", but they hang far above the floor.
+---@param legs limbik.FoundLeg[]
+---@return limbik.FoundLeg[]
+local function standing(legs)
+  local up, floor, length, low = leg.up_axis(legs), math.huge, 0, {}
+  for _, found in ipairs(legs) do
+    floor = math.min(floor, found.ankle.position:dot(up))
+    length = math.max(length, joints.distance(found.hip or found.ankle, found.ankle))
+  end
+  for _, found in ipairs(legs) do
+    low[#low + 1] = found.ankle.position:dot(up) <= floor + HIGHEST_FOOT * length and found or nil
+  end
+  return #low >= 2 and #legs - #low >= 2 and low or legs
+end
+
 -- Where some feet have legs, those that have none, or only borrow one, are decoys.
 ---@param list limbik.Joints
 ---@return limbik.FoundLeg[]
@@ -90,7 +106,7 @@ local function legs_by_name(list)
       end)
     kept[#kept + 1] = owner == found and found or nil
   end
-  return kept
+  return standing(kept)
 end
 
 -- Feet that float without legs, or legs of one piece.
@@ -100,7 +116,12 @@ end
 local function lone_parts(list, part)
   local parts = named(list, part)
   local is_pair = #parts > 1 and parts[1].is.side and joints.distance(parts[1], parts[2]) > 0
-  return is_pair and legs_of(parts, list) or {}
+  local is_jointed = joints.any(parts, function(joint)
+    return joints.any(joint.children, function(child)
+      return child.is.leg and not child.is.marker and child.name ~= joint.name
+    end)
+  end)
+  return is_pair and not is_jointed and legs_of(parts, list) or {}
 end
 
 ---@param legs limbik.FoundLeg[]

@@ -164,7 +164,7 @@ function shape.ankles(list, known)
   end
   local up = #known > 0 and leg.up_axis(known) or joints.nearest_axis(sum)
   local lowest = joints.best(limbs, function(limb)
-    return not limb.is_arm and -limb[#limb].position:dot(up)
+    return (limb.is_leg or not limb.is_arm) and -limb[#limb].position:dot(up)
   end)
   local hip, sole = lowest and lowest[1], lowest and lowest[#lowest]
   if known[1] then
