@@ -72,7 +72,7 @@ static lk_status place_in_view(const lk_gltf_reader *reader, const json_t *view,
   size_t size = out->width * component_size(out->type);
   LK_TRY(lk_json_size(view, "byteStride", &out->stride, error));
   out->stride = out->stride ? out->stride : size;
-  if (out->stride < size) {
+  if (out->stride == 0 || out->stride < size) {
     return LK_BAD_FILE(error, "byteStride is %zu, but an element takes %zu", out->stride, size);
   }
   size_t length = json_checked_size(json_object_get(view, "byteLength"));

@@ -46,7 +46,7 @@ static lk_status read_channel(lk_gltf_reader *reader, const json_t *animation, s
   const json_t *channel = json_array_get(json_object_get(animation, "channels"), index);
   json_t *sampler = NULL;
   size_t sampler_index = 0;
-  lk_gltf_target target;
+  lk_gltf_target target = {.channel = -1};
   lk_status status = read_target(reader, channel, &target);
   if (status == LK_OK) {
     status = lk_json_follow(channel, "sampler", json_object_get(animation, "samplers"), &sampler,

@@ -67,7 +67,9 @@ static bool stays_inside(char *path) {
   return floor == path;
 }
 
-static bool has_drive(const char *path) { return strspn(path, LETTERS) == 1 && path[1] == ':'; }
+static bool has_drive(const char *path) {
+  return *path && strchr(LETTERS, *path) && path[1] == ':';
+}
 
 lk_status lk_uri_resolve(const char *uri, lk_uri_kind *kind, lk_path *path, lk_error *error) {
   path->text[0] = 0;

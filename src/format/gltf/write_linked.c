@@ -26,64 +26,74 @@ static lk_status keep_link(lk_gltf_writer *writer, json_t *owner, lk_uri_kind ki
   return status;
 }
 
-static lk_status fetch(lk_gltf_writer *writer, json_t *owner, bool is_image, size_t *room) {
-  const lk_allocator *allocator = lk_allocator_of(writer->asset);
-  const char *uri = json_string_value(json_object_get(owner, "uri"));
+// Leaves the file's bytes without data if its URI is to stay as it is.
+static lk_status fetch(lk_gltf_writer *writer, lk_linked_file *file, size_t room) {
+  const char *uri = json_string_value(json_object_get(file->owner, "uri"));
   bool is_glb = writer->options->format == LK_FORMAT_GLB;
   lk_uri_kind kind;
   lk_path path;
-  if (!uri || lk_uri_resolve(uri, &kind, &path, NULL) != LK_OK ||
-      (kind == LK_URI_DATA && !(is_glb && is_image)) || (!is_glb && stays_in_place(writer))) {
+  if (lk_uri_resolve(uri, &kind, &path, NULL) != LK_OK ||
+      (kind == LK_URI_DATA && !(is_glb && file->is_image)) || (!is_glb && stays_in_place(writer))) {
     return LK_OK;
   }
+  lk_error failure;
+  lk_status status = lk_uri_read(&writer->asset->side_files, uri, room, &file->bytes, &failure);
+  if (status == LK_OK) {
+    return LK_OK;
+  }
+  lk_bytes_free(&file->bytes);
+  if (status != LK_ERROR_FILE) {
+    return LK_FAIL(writer->error, status, "%s", failure.message);
+  }
+  LK_TRY(lk_save_warn(writer->options, writer->error, "%s is linked but not included: %s",
+                      file->is_image ? "an image" : "a file", failure.message));
+  return keep_link(writer, file->owner, kind);
+}
+
+static lk_status note_link(lk_gltf_writer *writer, json_t *owner, bool is_image) {
+  if (!json_is_string(json_object_get(owner, "uri"))) {
+    return LK_OK;
+  }
+  const lk_allocator *allocator = lk_allocator_of(writer->asset);
   lk_linked_file *linked = lk_reserve(allocator, writer->linked, &writer->linked_capacity,
                                       writer->linked_count + 1, sizeof *linked);
   if (!linked) {
     return LK_OUT_OF_MEMORY(writer->error);
   }
   writer->linked = linked;
-  lk_bytes bytes = {.allocator = allocator};
-  lk_error failure;
-  lk_status status = lk_uri_read(&writer->asset->side_files, uri, *room, &bytes, &failure);
-  if (status == LK_OK) {
-    linked[writer->linked_count++] = (lk_linked_file){owner, bytes, is_image};
-    *room -= bytes.size < *room ? bytes.size : *room;
-    return LK_OK;
-  }
-  lk_bytes_free(&bytes);
-  if (status != LK_ERROR_FILE) {
-    return LK_FAIL(writer->error, status, "%s", failure.message);
-  }
-  LK_TRY(lk_save_warn(writer->options, writer->error, "%s is linked but not included: %s",
-                      is_image ? "an image" : "a file", failure.message));
-  return keep_link(writer, owner, kind);
+  linked[writer->linked_count++] = (lk_linked_file){owner, {.allocator = allocator}, is_image};
+  return LK_OK;
 }
 
 // Extensions name their files, such as sounds and light profiles, by "uri" as images do.
 // NOLINTNEXTLINE(misc-no-recursion): Jansson has limited the depth
-static lk_status fetch_within(lk_gltf_writer *writer, json_t *json, size_t *room) {
+static lk_status note_links_within(lk_gltf_writer *writer, json_t *json) {
   for (size_t i = 0; i < json_array_size(json); i++) {
-    LK_TRY(fetch_within(writer, json_array_get(json, i), room));
+    LK_TRY(note_links_within(writer, json_array_get(json, i)));
   }
   const char *key = NULL;
   json_t *value = NULL;
   json_object_foreach(json, key, value) {
     if (strcmp(key, "extras") != 0) {
-      LK_TRY(fetch_within(writer, value, room));
+      LK_TRY(note_links_within(writer, value));
     }
   }
-  // Through a pointer, so that the large frame of `fetch` is not inlined into each level.
-  lk_status (*volatile call)(lk_gltf_writer *, json_t *, bool, size_t *) = fetch;
-  return call(writer, json, false, room);
+  return note_link(writer, json, false);
 }
 
 lk_status lk_gltf_fetch_linked(lk_gltf_writer *writer) {
-  size_t room = LK_MOST_FILE_BYTES;
   const json_t *images = json_object_get(writer->root, "images");
   for (size_t i = 0; i < json_array_size(images); i++) {
-    LK_TRY(fetch(writer, json_array_get(images, i), true, &room));
+    LK_TRY(note_link(writer, json_array_get(images, i), true));
   }
-  return fetch_within(writer, json_object_get(writer->root, "extensions"), &room);
+  LK_TRY(note_links_within(writer, json_object_get(writer->root, "extensions")));
+  size_t room = LK_MOST_FILE_BYTES;
+  for (size_t i = 0; i < writer->linked_count; i++) {
+    lk_linked_file *file = &writer->linked[i];
+    LK_TRY(fetch(writer, file, room));
+    room -= file->bytes.size < room ? file->bytes.size : room;
+  }
+  return LK_OK;
 }
 
 static bool make_folders(char *path, size_t known) {

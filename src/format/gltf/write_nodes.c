@@ -13,22 +13,27 @@ static void get_part(const lk_transform *transform, lk_channel channel, float ou
   memcpy(out, parts[channel], channel_width(channel) * sizeof *out);
 }
 
-// Leaves out a value that is the default.
-static void put_part(lk_gltf_writer *writer, json_t *node, lk_channel channel,
-                     const lk_transform *transform, const lk_transform *old) {
-  lk_transform identity = transform_identity();
-  float values[4], before[4], usual[4];
-  get_part(transform, channel, values);
-  get_part(old, channel, before);
-  get_part(&identity, channel, usual);
-  bool is_changed = false, is_usual = true;
+static bool same_part(const lk_transform *a, const lk_transform *b, lk_channel channel) {
+  float first[4], second[4];
+  get_part(a, channel, first);
+  get_part(b, channel, second);
   for (size_t i = 0; i < channel_width(channel); i++) {
-    is_changed = is_changed || values[i] != before[i];
-    is_usual = is_usual && values[i] == usual[i];
+    if (first[i] != second[i]) {
+      return false;
+    }
   }
-  if (is_changed && is_usual) {
+  return true;
+}
+
+// Leaves out a value that is the default.
+static void put_part(lk_gltf_writer *writer, json_t *node, const lk_transform *transform,
+                     lk_channel channel) {
+  lk_transform identity = transform_identity();
+  float values[4];
+  get_part(transform, channel, values);
+  if (same_part(transform, &identity, channel)) {
     json_object_del(node, lk_gltf_paths[channel]);
-  } else if (is_changed) {
+  } else {
     lk_gltf_put_floats(writer, node, lk_gltf_paths[channel], values, channel_width(channel), 1);
   }
 }
@@ -39,20 +44,13 @@ void lk_gltf_put_transform(lk_gltf_writer *writer, json_t *node, int32_t slot, b
   if (is_from_source(writer, slot)) {
     old = blocks_transform(writer->source->skeleton->rest, slot);
   }
-  if (json_object_get(node, "matrix")) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): the same
-    // bits
-    if (!needs_parts && memcmp(&rest, &old, sizeof rest) == 0) {
-      return;
-    }
-    json_object_del(node, "matrix");
-    for (int channel = 0; channel < LK_CHANNELS; channel++) {
-      json_object_del(node, lk_gltf_paths[channel]);
-    }
-    old = transform_identity();
-  }
+  bool is_same = same_part(&rest, &old, LK_POSITION) && same_part(&rest, &old, LK_ROTATION) &&
+                 same_part(&rest, &old, LK_SCALE);
+  bool drops_matrix = (needs_parts || !is_same) && json_object_del(node, "matrix") == 0;
   for (int channel = 0; channel < LK_CHANNELS; channel++) {
-    put_part(writer, node, (lk_channel)channel, &rest, &old);
+    if (drops_matrix || !same_part(&rest, &old, (lk_channel)channel)) {
+      put_part(writer, node, &rest, (lk_channel)channel);
+    }
   }
 }
 

@@ -32,7 +32,7 @@ static lk_status place_linked(lk_gltf_writer *writer) {
       lk_gltf_put(writer, file->owner, "mimeType", json_string(type));
       lk_gltf_put_index(writer, file->owner, "bufferView",
                         lk_gltf_add_view(writer, span_of(&file->bytes)));
-    } else {
+    } else if (file->bytes.data) {
       LK_TRY(lk_gltf_place_file(writer, file->owner, type, span_of(&file->bytes)));
     }
   }

@@ -7,8 +7,8 @@
 
 // An image, or a file that an extension names.
 typedef struct lk_linked_file {
-  json_t *owner; // the object that has the "uri"
-  lk_bytes bytes;
+  json_t *owner;  // the object that has the "uri"
+  lk_bytes bytes; // without data if the URI stays
   bool is_image;
 } lk_linked_file;
 
