@@ -21,7 +21,7 @@ local function find_head()
     end
     neck = name:lower():find("neck") and node or neck
   end
-  return (assert(not arg[2] and neck, "found no head: give the joint's name after the file"))
+  return (assert(not arg[2] and neck or nil, "found no head: give the joint's name after the file"))
 end
 
 local head = find_head()

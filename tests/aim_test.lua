@@ -245,6 +245,25 @@ function suite.test_other_joints_make_up_for_a_limited_one()
   near({ miss(joints[3], target), maths.turn({ joints[3]:rotation() }, { 0, 0, 0, 1 }) }, { 0, 0.1 }, 1e-4)
 end
 
+function suite.test_a_spine_at_its_limits_stays_upright_rather_than_contort()
+  local joints = spine(3)
+  for _, joint in ipairs(joints) do
+    joint:set_limit({ type = "cone", axis = Y, swing = 0.45, twist_min = -0.6, twist_max = 0.6 })
+  end
+  local aim = ik.aim({ root = joints[1], tip = joints[3], up = Y })
+  for degrees = 90, 125 do
+    aim:solve(circling(3)(math.rad(degrees)))
+    near({ direction(joints[3], X)[2] }, { 0 }, math.sin(math.rad(8)))
+  end
+end
+
+function suite.test_a_limit_that_forbids_the_roll_still_lets_the_line_of_sight_arrive()
+  local head = spine(1, ik.scene():node({ rotation = maths.axis_angle(Z, 1.2) }))[1]
+  head:set_limit({ type = "cone", axis = Y, swing = 0.5, twist_min = -0.6, twist_max = 0.6 })
+  lu.assertTrue(ik.aim({ tip = head, up = Y }):solve(0.2, 0.3, 1))
+  near({ miss(head, { 0.2, 0.3, 1 }) }, { 0 }, 1e-4)
+end
+
 function suite.test_a_turret_of_two_hinges()
   local random, joints = support.random(3), spine(2)
   joints[1]:set_limit({ type = "hinge", axis = Y, min = -math.pi, max = math.pi })

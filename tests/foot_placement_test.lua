@@ -184,6 +184,26 @@ function suite.test_feet_that_are_not_children_of_their_legs()
   end
 end
 
+function suite.test_an_end_bone_that_points_up_is_not_taken_for_a_toe()
+  local body = standing.build({ toes = false, bend = 0.5 })
+  local ankle = body.feet[1].ankle
+  body.scene:node({ name = "LeftFoot_end", parent = ankle, position = { 0, 0.3, 0 } })
+  ankle:rotate(X, 0.5)
+  local placement = ik.foot_placement({ root = body.root, ground = ik.ground.plane(0) })
+  placement:update(0)
+  near(place(ankle), { 0.1, ANKLE, 0 }, 1e-4)
+end
+
+function suite.test_legs_that_hang_from_the_spine_take_the_pelvis_down_too()
+  local body = standing.build()
+  local pelvis = body.scene:node({ name = "Pelvis", parent = body.root, position = { 0, 1, 0 } })
+  body.scene:node({ name = "Chest", parent = body.pelvis, position = { 0, 0.3, 0 } })
+  body.pelvis:set_parent(pelvis, true)
+  body.scene:mark_rest()
+  ik.foot_placement({ root = body.root, ground = ik.ground.plane(-0.2) }):update(0)
+  near(place(pelvis), { 0, 0.8, 0 }, 1e-4)
+end
+
 function suite.test_scaled_mirrored_and_z_up_characters()
   for _, scale in ipairs({ { 100, 100, 100 }, { -1, 1, 1 }, { 0.01, 0.01, -0.01 }, { 2, 1, 0.7 } }) do
     local size = math.abs(scale[2])

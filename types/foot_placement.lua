@@ -21,11 +21,11 @@ local ik = {}
 ---@class limbik.FootPlacementOptions: limbik.FootPlacementChanges
 ---@field player? limbik.Player Its clips' curves say when each foot is down.
 ---@field scene? limbik.Scene Needed when no other option shows it.
----@field root? limbik.Node The node that your game keeps on the ground. Without one, placement carries the character up and down.
+---@field root? limbik.Node What your game keeps on the ground. Without one, placement carries the character.
 ---@field feet? (limbik.PlacedFootOptions|limbik.Node|string)[] Default: `ik.find_feet`.
 ---@field pelvis? limbik.Node What is raised and lowered. Default: where the legs meet.
 ---@field up? limbik.Vector Default: the ground's, or +Y.
----@field forward? limbik.Vector The world direction in which knees that are straight now will bend. Default: towards the toes.
+---@field forward? limbik.Vector The world direction in which straight knees bend. Default: towards the toes.
 
 ---Fits an animated character's feet to the ground, and holds planted feet still. A step of a rig.
 ---@class limbik.FootPlacement
@@ -63,7 +63,7 @@ function FootPlacement:reset() end
 ---@field feet? (limbik.PlacedFootOptions|limbik.Node|string)[] Default: `ik.find_feet`.
 ---@field pelvis? limbik.Node Default: where the legs meet.
 ---@field up? limbik.Vector Default: worked out from the clip.
----@field ground_velocity? limbik.Vector What a planted foot should move at. Default: zero, or worked out for an in-place clip.
+---@field ground_velocity? limbik.Vector Of a planted foot. Default: zero, or worked out for an in-place clip.
 ---@field loop? boolean Whether the end joins the start. Default: whether the two poses match.
 ---@field rate? number Keys a second. Default: the clip's frame rate, or its first multiple from 30 up.
 ---@field max_distance? number From its animated place, at which a foot lets go. Default 0.6 of a leg.

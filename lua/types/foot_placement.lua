@@ -4,7 +4,7 @@
 local native = {}
 
 ---@param options table as for `ik.foot_placement`, with `pelvis` given
----@param feet limbik.Leg[]
+---@param feet limbik.PlacedLeg[]
 ---@return limbik.FootPlacement
 function native.foot_placement(options, feet) end
 

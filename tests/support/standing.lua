@@ -4,7 +4,7 @@ local maths = require("support.maths")
 
 local standing = { ankle_height = 0.08, toe_length = 0.15 }
 
--- Options: `bend`, the knees' angle; `toes = false`; `detached`, for feet that hang from the root; and any of placement's.
+-- Options: `bend`, the knees' angle; `toes = false`; `detached`, for feet that hang from the root; and placement's.
 function standing.build(options)
   options = options or {}
   local scene, bend = ik.scene(), options.bend or 0

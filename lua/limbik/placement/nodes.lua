@@ -37,7 +37,7 @@ end
 ---@return number
 function nodes.leg_length(leg)
   local knee = nodes.place(leg.knee)
-  return knee:distance(leg.hip:world_position()) + knee:distance(leg.ankle:world_position())
+  return knee:distance(nodes.place(leg.hip)) + knee:distance(nodes.place(leg.ankle))
 end
 
 return nodes

@@ -38,7 +38,7 @@ local FOOT_OPTIONS = {
   toe_height = "number",
 }
 
----@class limbik.Leg
+---@class limbik.PlacedLeg
 ---@field name string
 ---@field hip limbik.Node
 ---@field knee limbik.Node
@@ -56,7 +56,7 @@ local FOOT_OPTIONS = {
 local function farthest_child(node, shortest)
   local found
   for _, child in ipairs(node:children()) do
-    local distance = nodes.place(node):distance(child:world_position())
+    local distance = nodes.place(node):distance(nodes.place(child))
     if distance > shortest then
       found, shortest = child, distance
     end
@@ -67,7 +67,7 @@ end
 ---@param caller string
 ---@param scene limbik.Scene
 ---@param given? table
----@return limbik.Leg[]
+---@return limbik.PlacedLeg[]
 function setup.legs(caller, scene, given)
   local joints, extras, legs = given and {}, {}, {}
   for i, foot in ipairs(given or {}) do
@@ -100,9 +100,9 @@ function setup.legs(caller, scene, given)
   return legs
 end
 
--- Where the legs meet. Some rigs hang the spine from a second pelvis just above that, which then has to move too.
+-- Where the legs meet. Some rigs have the true pelvis, or the start of the spine, just above that.
 ---@param caller string
----@param legs limbik.Leg[]
+---@param legs limbik.PlacedLeg[]
 ---@param root? limbik.Node
 ---@return limbik.Node
 function setup.pelvis(caller, legs, root)
@@ -118,16 +118,19 @@ function setup.pelvis(caller, legs, root)
   end
   ---@cast pelvis limbik.Node
   local above = pelvis:parent()
-  local is_near = above
-    and nodes.place(above):distance(pelvis:world_position()) < PELVIS_SPREAD * nodes.leg_length(legs[1])
-  return is_near and above and above ~= root and #pelvis:children() <= #legs and #above:children() > 1 and above
-    or pelvis
+  local spread = above and nodes.place(above):distance(nodes.place(pelvis)) / nodes.leg_length(legs[1])
+  if not above or above == root or spread > PELVIS_SPREAD then
+    return pelvis
+  end
+  local name = (above:name() or ""):lower()
+  local holds_spine = #pelvis:children() <= #legs and #above:children() > 1
+  return (holds_spine or name:find("hip") or name:find("pelvis")) and above or pelvis
 end
 
 -- Makes the placement from checked options.
 ---@param caller string
 ---@param given table with `pelvis`
----@param legs limbik.Leg[]
+---@param legs limbik.PlacedLeg[]
 ---@param clip? limbik.Clip
 ---@return limbik.FootPlacement
 function setup.assemble(caller, given, legs, clip)
@@ -170,7 +173,11 @@ end
 function setup.create(user_options)
   local caller = "foot_placement"
   local given = options.check(caller, user_options, OPTIONS)
-  local scene = scene_of(given) or options.fail(caller, "give the character's player or its scene")
+  local scene = scene_of(given)
+  if not scene then
+    options.fail(caller, "give the character's player or its scene")
+  end
+  ---@cast scene limbik.Scene
   for _, key in ipairs({ "root", "pelvis" }) do
     if given[key] and given[key]:scene() ~= scene then
       options.fail(caller, "%s belongs to another scene", key)

@@ -6,6 +6,7 @@ local nodes = require("limbik.placement.nodes")
 local options = require("limbik.options")
 local plan = require("limbik.placement.plan")
 local setup = require("limbik.placement.setup")
+local takes = require("limbik.placement.takes")
 
 local CALLER = "remove_foot_sliding"
 local OPTIONS = {
@@ -18,81 +19,17 @@ local OPTIONS = {
   max_distance = "positive",
   max_twist = "nonnegative",
 }
-local LEAST_RATE, MOST_FRAMES, PLANTED = 30, 2e6, 0.5
+local LEAST_RATE, MOST_FRAMES = 30, 2e6
 local MAX_DISTANCE = 0.6 -- leg lengths
 
--- A clip on a scene of its own, under a node that moves so that the ground stands still.
----@class limbik.Take
----@field clip limbik.Clip
----@field scene limbik.Scene
----@field twins table<limbik.Node, limbik.Node>
----@field carrier limbik.Node
----@field legs limbik.Leg[]
----@field pelvis limbik.Node
----@field up limbik.Vec3
----@field frames integer intervals between keys
----@field dt number
----@field first integer the first frame to run; a loop has a cycle before and after the one that is kept
----@field last integer
----@field ground_velocity limbik.Vec3
----@field travel limbik.Vec3 in one cycle
-
----@param take limbik.Take
----@param frame integer
----@return number time in the clip
-local function show(take, frame)
-  local cycle = frame < 0 and -1 or frame > take.frames and 1 or 0
-  local time = (frame - cycle * take.frames) * take.dt
-  take.carrier:set_position(take.travel * cycle - take.ground_velocity * (frame * take.dt))
-  take.clip:sample(take.scene, time)
-  return time
-end
-
----@param take limbik.Take
----@param v limbik.Vec3
----@return limbik.Vec3
-local function level(take, v)
-  return v - take.up * take.up:dot(v)
-end
-
----@param take limbik.Take
----@param frame integer
----@param node limbik.Node
----@return limbik.Vec3
-local function place_at(take, frame, node)
-  show(take, frame)
-  return nodes.place(node)
-end
-
----@param take limbik.Take
----@param foot integer
----@param time number
----@return boolean
-local function is_planted(take, foot, time)
-  return take.clip:curve(take.legs[foot].curve):evaluate(time) >= PLANTED
-end
-
--- Motion capture often starts with a T-pose, which is no part of the motion.
----@param take limbik.Take
----@return boolean
-local function starts_with_cut(take)
-  for _, leg in ipairs(take.frames > 1 and take.first == 0 and take.legs or {}) do
-    local a, b, c = place_at(take, 0, leg.ankle), place_at(take, 1, leg.ankle), place_at(take, 2, leg.ankle)
-    if a:distance(b) > 5 * b:distance(c) + 0.05 * nodes.leg_length(leg) then
-      return true
-    end
-  end
-  return false
-end
-
----@param take limbik.Take
+---@param take limbik.SlidingTake
 ---@param placement limbik.FootPlacement
 ---@param prepare fun(foot: integer, frame: integer, time: number)
 ---@param after_update fun(frame: integer)
 local function play(take, placement, prepare, after_update)
-  local restart = starts_with_cut(take) and 1 or take.first
+  local restart = takes.starts_with_cut(take) and 1 or take.first
   for frame = take.first, take.last do
-    local time = show(take, frame)
+    local time = takes.show(take, frame)
     for foot in ipairs(take.legs) do
       prepare(foot, frame, time)
     end
@@ -105,16 +42,16 @@ local function play(take, placement, prepare, after_update)
 end
 
 -- For each foot, the stretches of frames in which it is locked, and how far it has to be held back in each frame.
----@param take limbik.Take
+---@param take limbik.SlidingTake
 ---@param placement limbik.FootPlacement
 ---@return limbik.Slide[][]
 local function find_slides(take, placement)
-  local slides, restart = {}, starts_with_cut(take) and 1
+  local slides, restart = {}, takes.starts_with_cut(take) and 1
   for i in ipairs(take.legs) do
     slides[i] = {}
   end
   play(take, placement, function(foot, _, time)
-    placement:set_contact(foot, is_planted(take, foot, time) and 1 or 0)
+    placement:set_contact(foot, takes.is_planted(take, foot, time) and 1 or 0)
   end, function(frame)
     for foot, list in ipairs(slides) do
       local is_locked, x, y, z = native.foot_lock(placement, foot)
@@ -128,32 +65,15 @@ local function find_slides(take, placement)
   return slides
 end
 
--- How far planted feet move in all. A foot that rolls has a joint that stands still, so the slower joint counts.
----@param take limbik.Take
----@return number
-local function total_slide(take)
-  local total, last = 0, {}
-  for frame = starts_with_cut(take) and 1 or 0, take.frames do
-    local time = show(take, frame)
-    for i, leg in ipairs(take.legs) do
-      local now = { nodes.place(leg.ankle), nodes.place(leg.toe or leg.ankle) }
-      local is_down = is_planted(take, i, time)
-      if is_down and last[i] then
-        total = total + math.min(level(take, now[1] - last[i][1]):length(), level(take, now[2] - last[i][2]):length())
-      end
-      last[i] = is_down and now
-    end
-  end
-  return total
-end
-
 -- Empty tracks for all that placement writes.
----@param legs limbik.Leg[]
+---@param legs limbik.PlacedLeg[]
 ---@param pelvis limbik.Node
 ---@param times number[]
 ---@return limbik.Track[]
 local function new_tracks(legs, pelvis, times)
   local tracks = {}
+  ---@param node limbik.Node
+  ---@param channel "position"|"rotation"
   local function add(node, channel)
     tracks[#tracks + 1] = { node = node, channel = channel, times = times, values = {} }
   end
@@ -170,7 +90,7 @@ local function new_tracks(legs, pelvis, times)
 end
 
 -- Gives what prepares each foot for each frame of one run, in which it stands still wherever it slid.
----@param take limbik.Take
+---@param take limbik.SlidingTake
 ---@param placement limbik.FootPlacement
 ---@param slides limbik.Slide[][]
 ---@return fun(foot: integer, frame: integer)
@@ -186,7 +106,7 @@ local function holding(take, placement, slides)
   end
 end
 
----@param take limbik.Take
+---@param take limbik.SlidingTake
 ---@param placement limbik.FootPlacement
 ---@param tracks limbik.Track[] to fill, along with the times that they share
 local function record(take, placement, tracks)
@@ -237,7 +157,7 @@ end
 -- Gives a copy of the clip that has all the contact curves, and what baking found out.
 ---@param scene limbik.Scene
 ---@param clip limbik.Clip
----@param legs limbik.Leg[]
+---@param legs limbik.PlacedLeg[]
 ---@param given table
 ---@return limbik.Clip, limbik.Bake
 local function with_contacts(scene, clip, legs, given)
@@ -252,22 +172,6 @@ local function with_contacts(scene, clip, legs, given)
   return copy, bake
 end
 
--- The baker takes steady sliding for a moving ground. That is so only if the character itself gets nowhere.
----@param take limbik.Take
----@param bake limbik.Bake
----@param given table
-local function find_motion(take, bake, given)
-  local start, heading = place_at(take, 0, take.pelvis), ik.quat(take.pelvis:world_rotation())
-  local travel = level(take, place_at(take, take.frames, take.pelvis) - start)
-  local turns = heading:angle({ take.pelvis:world_rotation() }) > 0.1
-  local belt = ik.vec3(bake.ground_velocity)
-  local is_in_place = travel:length() < 0.25 * belt:length() * take.clip.duration
-  take.ground_velocity = ik.vec3(given.ground_velocity or is_in_place and belt or { 0, 0, 0 })
-  if bake.loop and not turns then
-    take.travel, take.first, take.last = travel, -take.frames, 2 * take.frames
-  end
-end
-
 ---@param clip limbik.Clip
 ---@param rate? number
 ---@return integer
@@ -277,45 +181,6 @@ local function frame_count(clip, rate)
     options.fail(CALLER, "a rate of %g would make more than %d keys a joint", rate, MOST_FRAMES)
   end
   return math.max(1, math.floor(clip.duration * rate + 0.5))
-end
-
----@param scene limbik.Scene
----@param clip limbik.Clip
----@param legs limbik.Leg[]
----@param pelvis limbik.Node
----@param frames integer
----@return limbik.Take
-local function new_take(scene, clip, legs, pelvis, frames)
-  local copy, twins = nodes.clone(scene)
-  copy:reset()
-  local carrier, twin_legs = copy:node(), {}
-  for node, twin in pairs(twins) do
-    if not node:parent() then
-      twin:set_parent(carrier)
-    end
-  end
-  for i, leg in ipairs(legs) do
-    twin_legs[i] = {}
-    for key, value in pairs(leg) do
-      twin_legs[i][key] = twins[value] or value
-    end
-  end
-  local zero = ik.vec3()
-  return {
-    clip = clip,
-    scene = copy,
-    twins = twins,
-    carrier = carrier,
-    legs = twin_legs,
-    pelvis = twins[pelvis],
-    up = zero,
-    frames = frames,
-    dt = clip.duration / frames,
-    first = 0,
-    last = frames,
-    ground_velocity = zero,
-    travel = zero,
-  }
 end
 
 ---@param source limbik.Asset|limbik.Scene
@@ -335,10 +200,10 @@ return function(source, clip, user_options)
   local pelvis = given.pelvis or setup.pelvis(CALLER, legs)
   local baked, bake = with_contacts(scene, clip, legs, given)
 
-  local take = new_take(scene, baked, legs, pelvis, frames)
+  local take = takes.new(scene, baked, legs, pelvis, frames)
   take.up = ik.vec3(bake.up)
-  find_motion(take, bake, given)
-  local report = { before = total_slide(take) }
+  takes.find_motion(take, bake, given)
+  local report = { before = takes.total_slide(take) }
   local placement = setup.assemble(CALLER, {
     pelvis = take.pelvis,
     up = bake.up,
@@ -350,6 +215,6 @@ return function(source, clip, user_options)
   record(take, placement, tracks)
 
   take.clip = copy_clip(baked, scene, tracks)
-  report.after = total_slide(take)
+  report.after = takes.total_slide(take)
   return take.clip, report
 end

@@ -8,7 +8,7 @@ local HIGHEST_TOE, HIGHEST_ANKLE, USUAL_ANKLE = 0.12, 0.45, 0.08
 local ROUNDING, LEAST_UPRIGHT = 0.02, 0.1
 local JOINTS = { "ankle", "toe", "toe_end" }
 
----@class limbik.Stance the heights of one leg's joints above the base, in one pose
+---@class limbik.SoleStance the heights of one leg's joints above the base, in one pose
 ---@field hip number
 ---@field ankle number
 ---@field toe? number
@@ -21,13 +21,13 @@ local JOINTS = { "ankle", "toe", "toe_end" }
 ---@field up limbik.Vec3
 ---@field clip? limbik.Clip
 
----@param stance limbik.Stance
+---@param stance limbik.SoleStance
 ---@return number
 local function lowest(stance)
   return math.min(stance.ankle, stance.toe or math.huge, stance.toe_end or math.huge)
 end
 
----@param stance limbik.Stance
+---@param stance limbik.SoleStance
 ---@param length number
 ---@return boolean
 local function is_on_floor(stance, length)
@@ -37,8 +37,8 @@ end
 
 -- The mean of the stances in which the foot is flat. Ordered by how far the heel is raised, those come after the few
 -- heel strikes and before the many push-offs.
----@param stances limbik.Stance[]
----@return limbik.Stance
+---@param stances limbik.SoleStance[]
+---@return limbik.SoleStance
 local function flat_stance(stances)
   table.sort(stances, function(a, b)
     return a.ankle - (a.toe or 0) < b.ankle - (b.toe or 0)
@@ -55,7 +55,7 @@ end
 -- Gives a clone of the scene, and a function that measures a leg in it as the character is placed and scaled now.
 ---@param setting limbik.SoleSetting
 ---@return limbik.Scene
----@return fun(leg: limbik.Leg): limbik.Stance
+---@return fun(leg: limbik.PlacedLeg): limbik.SoleStance
 local function measuring_scene(setting)
   local scene, twins = nodes.clone(setting.scene)
   return scene,
@@ -69,10 +69,10 @@ local function measuring_scene(setting)
         end
         node = node:parent()
       end
-      local floor = setting.base and setting.up:dot(twins[setting.base]:world_position()) or 0
-      local stance = { hip = setting.up:dot(twins[leg.hip]:world_position()) - floor }
+      local floor = setting.base and setting.up:dot(nodes.place(twins[setting.base])) or 0
+      local stance = { hip = setting.up:dot(nodes.place(twins[leg.hip])) - floor }
       for _, joint in ipairs(JOINTS) do
-        stance[joint] = leg[joint] and setting.up:dot(twins[leg[joint]]:world_position()) - floor
+        stance[joint] = leg[joint] and setting.up:dot(nodes.place(twins[leg[joint]])) - floor
       end
       return stance
     end
@@ -80,9 +80,9 @@ end
 
 ---@param clip limbik.Clip
 ---@param scene limbik.Scene
----@param leg limbik.Leg
----@param measure fun(leg: limbik.Leg): limbik.Stance
----@return limbik.Stance?
+---@param leg limbik.PlacedLeg
+---@param measure fun(leg: limbik.PlacedLeg): limbik.SoleStance
+---@return limbik.SoleStance?
 local function stance_in_clip(clip, scene, leg, measure)
   local curve, stances = clip:curve(leg.curve), {}
   for i = 1, curve and SAMPLES or 0 do
@@ -95,8 +95,22 @@ local function stance_in_clip(clip, scene, leg, measure)
   return stances[1] and flat_stance(stances)
 end
 
+-- An exporter's end bone may point straight up from the foot, and is then no part of the sole.
+---@param leg limbik.PlacedLeg
+---@param stance limbik.SoleStance
+local function drop_false_toes(leg, stance)
+  for i = #JOINTS, 2, -1 do
+    local joint, above = JOINTS[i], JOINTS[i - 1]
+    if
+      leg[joint] and stance[joint] - stance[above] > 0.7 * nodes.place(leg[joint]):distance(nodes.place(leg[above]))
+    then
+      leg[joint], stance[joint], leg.toe_end, stance.toe_end = nil, nil, nil, nil
+    end
+  end
+end
+
 -- Fills in the heights that each leg lacks.
----@param legs limbik.Leg[]
+---@param legs limbik.PlacedLeg[]
 ---@param setting limbik.SoleSetting
 ---@return boolean hangs whether the legs point down
 ---@return number floor its height above the base
@@ -113,6 +127,7 @@ return function(legs, setting)
     if not (is_upright and is_on_floor(stance, length)) then
       stance = setting.clip and stance_in_clip(setting.clip, scene, leg, measure) or is_upright and stance or now
     end
+    drop_false_toes(leg, stance)
     hang = hang + (stance.hip - stance.ankle) / math.max(length, 1e-30) / #legs
 
     local floor = is_on_floor(stance, length) and 0 or lowest(stance) - (leg.toe and 0 or USUAL_ANKLE * length)
