@@ -3,7 +3,7 @@
 -- With no model it walks a generated spider, and saves nothing.
 local ik = require("limbik")
 
-local SECONDS = 12
+local SECONDS = 20
 local model, output = arg[1], arg[2] or "walk_model.glb"
 
 local asset = model and assert(ik.load(model)) or ik.asset({ scene = require("lib.creatures").spider().scene })
@@ -12,7 +12,7 @@ local walker = ik.walker({ body = body, legs = legs, body_motion = true })
 
 -- The path's size follows the model's, whatever its units.
 local start, rest = ik.vec3(body:world_position()), ik.quat(body:world_rotation())
-local size = 2 * start:distance({ body:transform_point(legs[1].home) })
+local size = 1.8 * start:distance({ body:transform_point(legs[1].home) })
 local atan2 = rawget(math, "atan2") or math.atan
 
 local time = 0
@@ -23,7 +23,7 @@ local function follow_path(_, dt)
   local angle = lap - math.sin(lap)
   local long, short = math.sin(angle), math.sin(2 * angle) / 2
   local long_rate, short_rate = math.cos(angle), math.cos(2 * angle)
-  body:set_world_position(start + ik.vec3(long - short, 0, long + short) * size * 0.7)
+  body:set_world_position(start + ik.vec3(long - short, 0, long + short) * size)
   body:set_world_rotation(ik.quat.axis_angle({ 0, 1, 0 }, atan2(long_rate - short_rate, long_rate + short_rate)) * rest)
 end
 local rig = ik.rig({ steps = { follow_path, walker } })

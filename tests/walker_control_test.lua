@@ -57,7 +57,6 @@ function suite.test_an_event_may_change_the_walker_and_the_scene()
       fails("its own events", walker.update, walker, 0.1)
       walker:set({ gait = prints % 2 == 0 and "tripod" or "auto" })
       prints = prints + 1
-      
     end,
   })
   creature.walker:set({
@@ -208,19 +207,19 @@ function suite.test_the_model_script_saves_a_walk_with_planted_feet()
   local model = support.corpus("gltf/Quaternius_Spider.glb")
   lu.assertEquals({ support.limbik("run", support.root .. "/scripts/walk_model.lua", model, output) }, {
     0,
-    "walked 8 legs for 12 s\nsaved " .. output .. "\n",
+    "walked 8 legs for 20 s\nsaved " .. output .. "\n",
     "",
   })
   local asset = assert(ik.load(output))
   local clip, foot = asset:clip("Procedural walk"), asset.scene:find("FrontFoot2.R")
   local last, still, travel = nil, 0, 0
-  for frame = 0, 720 do
+  for frame = 0, 1200 do
     clip:sample(asset.scene, frame / 60)
     local place = { foot:world_position() }
     local moved = maths.distance(place, last or place)
     last, still, travel = place, still + (moved < 0.01 and 1 or 0), travel + moved
   end
-  lu.assertTrue(still > 360 and travel > 30)
+  lu.assertTrue(still > 600 and travel > 30)
 end
 
 function suite.test_clones_on_threads_walk_as_the_original_does()
@@ -316,7 +315,11 @@ function suite.test_a_walker_that_cannot_be_made_leaves_the_body_alone()
     calls = calls + 1
     return assert(calls < 3 and 5, "no physics yet")
   end)
-  fails("no physics yet", ik.walker, { body = creature.body, legs = creature.legs, ground = ground, body_motion = true })
+  fails(
+    "no physics yet",
+    ik.walker,
+    { body = creature.body, legs = creature.legs, ground = ground, body_motion = true }
+  )
   near({ creature.body:position() }, { 0, 0.6, 0 })
 end
 
@@ -328,7 +331,9 @@ function suite.test_any_sequence_of_calls_ends_with_the_feet_down()
     local walker, body = walking.start(creature, walking.hills(count)), creature.body
     local actions = {
       function()
-        body:set_position(maths.add({ body:position() }, maths.scale(maths.random_direction(random), 10 ^ random(-3, 2))))
+        body:set_position(
+          maths.add({ body:position() }, maths.scale(maths.random_direction(random), 10 ^ random(-3, 2)))
+        )
       end,
       function()
         body:set_rotation(maths.random_rotation(random, random(0, 3)))

@@ -151,6 +151,27 @@ function suite.test_a_platform_carries_feet_and_strides_are_measured_over_it()
   end
 end
 
+function suite.test_walking_onto_a_conveyor_and_riding_it_up()
+  local creature = walking.radial(6)
+  local deck = creature.scene:node({})
+  local ground = ik.ground.height(function(_, z)
+    if z > 2 then
+      return select(2, deck:position()), deck
+    end
+    return 0
+  end)
+  local walker = ik.walker({ body = creature.body, legs = creature.legs, ground = ground, body_motion = true })
+  creature.walker = walker
+  for frame = 1, 8 * 60 do
+    local time = frame / 60
+    deck:set_position(0.3 * time, 2 * math.max(time - 5, 0) ^ 2, 0)
+    creature.body:set_position(0.3 * math.max(time - 4, 0), 0, math.min(time, 4))
+    walker:update(1 / 60)
+    lu.assertTrue(walking.feet_down(creature) >= (time > 6 and 6 or 3), time)
+  end
+  lu.assertAlmostEquals(select(2, creature.body:position()), 18.6, 0.01)
+end
+
 -- The inside of the room |x|, |y|, |z| < 3, or the outside of that block.
 local function cube(inside, counter)
   return ik.ground.raycast(function(x, y, z, dx, dy, dz, length)
@@ -196,6 +217,23 @@ function suite.test_a_spider_walks_round_the_inside_and_the_outside_of_a_cube()
     lu.assertEquals(visited, { true, true, true, true })
     lu.assertTrue(counter.casts / frames < 40)
   end
+end
+
+function suite.test_a_climber_takes_up_from_a_body_that_the_script_turns()
+  local spider = creatures.spider()
+  spider.body:set_position(0, -2.55, 0)
+  local ground = cube(true, { casts = 0 })
+  local walker = ik.walker({ body = spider.body, legs = spider.legs, ground = ground, climb = true })
+  spider.body:set_rotation(maths.axis_angle({ 1, 0, 0 }, -math.pi / 2))
+  for frame = 1, 120 do
+    spider.body:set_position(0, -1 + frame / 60, 2.55)
+    walker:update(1 / 60)
+    for leg = 1, 8 do
+      local _, _, z, planted = walker:foot(leg)
+      lu.assertTrue(planted and math.abs(z - 3) < 1e-5 or walker:state(leg) == "swinging" and z <= 3)
+    end
+  end
+  lu.assertTrue(select(2, walker:foot(1)) > 1.3)
 end
 
 function suite.test_a_ray_cast_is_asked_a_few_times_a_frame()
@@ -246,6 +284,47 @@ function suite.test_the_body_rides_a_slope_without_lag_whether_placed_or_nudged(
     end
     near({ creature.body:transform_direction(0, 1, 0) }, maths.unit({ 0, 1, -0.3 }), 0.015)
   end
+end
+
+local function walk_a_person(terrain, speed, seconds, each)
+  local person = creatures.biped()
+  local ground = ik.ground.height(terrain)
+  local walker = ik.walker({ body = person.body, legs = person.legs, ground = ground, body_motion = true })
+  local rig = ik.rig({ steps = { creatures.circle(person.body, speed, 1e6), walker } })
+  for _ = 1, seconds * 60 do
+    rig:update(1 / 60)
+    each(person, walker)
+  end
+  local x, y, z = person.body:position()
+  lu.assertAlmostEquals(y - terrain(x, z), 0.95, 0.05)
+end
+
+function suite.test_a_person_takes_stairs_up_and_down_on_whole_feet()
+  local function terrain(_, z)
+    return 0.17 * math.max(0, math.min(math.floor((z - 0.7) / 0.3), 6, math.floor((5.2 - z) / 0.3)))
+  end
+  for _, speed in ipairs({ 0.6, 0.9, 1.2 }) do
+    walk_a_person(terrain, speed, math.ceil(7 / speed), function(person, walker)
+      lu.assertTrue(walker:state(1) == "planted" or walker:state(2) == "planted", speed)
+      local x, y, z = person.scene:find("LeftLeg4"):world_position()
+      lu.assertTrue(walker:state(1) ~= "planted" or y > terrain(x, z) - 1e-3, speed)
+    end)
+  end
+end
+
+function suite.test_the_body_follows_its_feet_off_a_high_ledge()
+  local hung = false
+  walk_a_person(
+    function(_, z)
+      return z > 1 and -3 or 0
+    end,
+    1,
+    4,
+    function(_, walker)
+      hung = hung or walker:state(1) == "hanging"
+    end
+  )
+  lu.assertTrue(hung)
 end
 
 function suite.test_the_body_settles_on_new_ground_without_overshoot()

@@ -207,6 +207,22 @@ function suite.test_straight_legs_bend_the_natural_way()
   end
 end
 
+function suite.test_a_person_faces_the_way_of_the_toes_whatever_the_knees_say()
+  local scene, legs = ik.scene(), {}
+  local body = scene:node({ position = { 0, 0.9, 0 } })
+  for leg = 1, 2 do
+    local hip = scene:node({ parent = body, position = { 0.2 * leg - 0.3, 0, 0 } })
+    local knee = scene:node({ parent = hip, position = { 0.005, -0.45, 0.01 } })
+    local ankle = scene:node({ parent = knee, position = { -0.005, -0.45, -0.01 } })
+    scene:node({ parent = ankle, position = { 0, 0, -0.15 } })
+    legs[leg] = { chain = ik.chain({ root = hip, tip = ankle }) }
+  end
+  local walker = ik.walker({ body = body, legs = legs })
+  body:set_position(0, 0.72, 0)
+  walker:update(0)
+  near({ legs[1].chain:joints()[2]:world_position() }, { -0.1, 0.36, -0.27 }, 1e-3)
+end
+
 function suite.test_default_ground_stays_under_a_crouch_and_follows_a_climb()
   local creature = walking.upright(4, 0.7)
   creature.walker = ik.walker({ body = creature.body, legs = creature.legs })

@@ -58,24 +58,42 @@ lk_status lk_body_resume(lk_walker *walker, lk_error *error) {
   return walker_tilts(walker) ? lean_body(walker, error) : LK_OK;
 }
 
-lk_status lk_body_drop(lk_walker *walker, lk_error *error) {
-  lk_walker_body *body = &walker->body;
-  *body =
-      (lk_walker_body){.lean = walker->options.climb ? lk_body_own_up(walker) : walker->options.up};
-  choose_up(walker);
-  if (!walker->options.body_motion.height || !walker->options.ground) {
-    return LK_OK;
-  }
-  lk_walker_sense(walker, 0);
-  lk_vec3 middle = v3(0, 0, 0);
+// How far the ground is above the middle of the homes, however far off; 0 if there is none.
+static lk_status find_ground(lk_walker *walker, float *rise, lk_error *error) {
+  lk_vec3 middle = v3(0, 0, 0), up = walker->body.up;
   for (int32_t i = 0; i < walker->count; i++) {
     middle = v3_add_scaled(middle, walker->legs[i].motion.home, 1 / (float)walker->count);
   }
   float length = walker->legs[0].motion.length;
-  lk_probe probe = {.point = middle, .up = body->up, .above = length, .below = 1e4F * length};
-  lk_hit hit;
-  LK_TRY(lk_ground_probe(walker->options.ground, walker->step.scene, &probe, &hit, error));
-  return hit.found ? move_body(walker, v3_dot(v3_sub(hit.point, middle), body->up), error) : LK_OK;
+  lk_probe probe = {.point = middle, .up = up, .above = length, .below = 1e4F * length};
+  lk_hit hit = {0};
+  if (walker->options.ground) {
+    LK_TRY(lk_ground_probe(walker->options.ground, walker->step.scene, &probe, &hit, error));
+  }
+  *rise = hit.found ? v3_dot(v3_sub(hit.point, middle), up) : 0;
+  return LK_OK;
+}
+
+lk_status lk_body_drop(lk_walker *walker, lk_error *error) {
+  lk_vec3 up = walker->options.climb ? lk_body_own_up(walker) : walker->options.up;
+  walker->body = (lk_walker_body){.up = up, .lean = up};
+  if (!walker->options.body_motion.height) {
+    return LK_OK;
+  }
+  float rise = 0;
+  lk_walker_sense(walker, 0);
+  LK_TRY(find_ground(walker, &rise, error));
+  return move_body(walker, rise, error);
+}
+
+// With no foot to stand on, as beyond a high ledge, the body makes for the ground under it.
+static lk_status seek_ground(lk_walker *walker, float dt, lk_error *error) {
+  float gap = 0, length = walker->legs[0].motion.length;
+  LK_TRY(find_ground(walker, &gap, error));
+  lk_eased rise = {0, walker->body.rise_speed};
+  ease_towards(&rise, lk_clamp(gap, -length, length), walker->options.body_motion.response, dt);
+  walker->body.rise_speed = rise.speed;
+  return move_body(walker, rise.value, error);
 }
 
 // What the feet ask of the body.
@@ -207,7 +225,7 @@ static lk_status follow_height(lk_walker *walker, const stance *feet, float dt, 
       most = lk_min(most, slack + headroom(walker, leg, hip, lk_leg_path(leg), 0.998F));
     }
   }
-  float lowest = feet->rise - 0.3F * feet->length;
+  float lowest = feet->rise - DEEPEST_CROUCH * feet->length;
   lk_eased rise = {0, walker->body.rise_speed};
   ease_towards(&rise, lk_max(wanted, lowest), options->response, dt);
   // The spring gives way rather than pull a foot off the ground.
@@ -245,6 +263,8 @@ lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error) {
     if (options->height) {
       LK_TRY(follow_height(walker, &feet, dt, error));
     }
+  } else if (options->height) {
+    LK_TRY(seek_ground(walker, dt, error));
   }
   lk_hit seat = {.point = body_position(walker), .platform = feet.platform};
   walker->body.seat = anchor_at(walker->step.scene, &seat);

@@ -12,7 +12,7 @@ static const struct {
               {0, -0.12F}, {0, 0.25F},  {-0.32F, 0}, {0.32F, 0.1F}, {0, 0.42F},  {-0.5F, 0.1F}};
 
 // After this many places, one beside an edge will do.
-enum { CHOOSY_TRIES = 3 };
+enum { CHOOSY_TRIES = 3, CHOOSY_TRIES_WITH_TOES = 6 };
 
 static lk_status probe_ground(lk_walker *walker, const lk_leg *leg, const lk_probe *probe,
                               lk_hit *hit, lk_error *error) {
@@ -117,6 +117,12 @@ static bool can_stand(const lk_walker *walker, const lk_leg *leg, lk_vec3 hip, c
 static lk_status try_place(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
                            lk_hit *hit, lk_error *error) {
   LK_TRY(look_at(walker, leg, hip, point, hit, error));
+  if (hit->found && walker->options.body_motion.height) {
+    // The body will crouch for a step down.
+    float depth = v3_dot(v3_sub(hip, hit->point), walker->body.up) / leg->motion.length;
+    hip = v3_add_scaled(hip, walker->body.up,
+                        -lk_clamp(depth - 0.88F, 0, DEEPEST_CROUCH) * leg->motion.length);
+  }
   // At rest a leg may as well stand stretched.
   float reach = walker->clock.demand > 0 ? leg->range.reach : leg->range.limit;
   if (hit->found && v3_distance(hit->point, hip) > reach) {
@@ -137,10 +143,14 @@ static lk_status measure_roughness(lk_walker *walker, const lk_leg *leg, const l
   if (!ground || ground->kind == LK_GROUND_PLANE || walker->options.climb) {
     return LK_OK;
   }
-  lk_vec3 offset = v3_scale(v3_reject(ahead, hit->normal), EDGE_MARGIN * length);
-  for (int side = -1; side <= 1; side += 2) {
+  // A foot with toes needs room for them, whichever way it is stepping.
+  lk_vec3 along =
+      node_is_none(leg->shape.toe) ? ahead : v3_normalize_or(leg->motion.seen.normal, ahead);
+  along = v3_scale(v3_reject(along, hit->normal), length);
+  const float margins[] = {-EDGE_MARGIN, EDGE_MARGIN + leg->shape.toe_ahead};
+  for (size_t side = 0; side < LK_COUNT(margins); side++) {
     float rise = 0;
-    LK_TRY(lk_leg_ground_rise(walker, leg, v3_add_scaled(hit->point, offset, (float)side),
+    LK_TRY(lk_leg_ground_rise(walker, leg, v3_add_scaled(hit->point, along, margins[side]),
                               walker->body.up, &rise, error));
     *roughness += lk_min(fabsf(rise) / length, 1);
   }
@@ -156,6 +166,7 @@ lk_status lk_leg_find_foothold(lk_walker *walker, const lk_leg *leg, const lk_la
                                    v3_perpendicular(up));
   lk_vec3 ahead = v3_normalize_or(walker_level(walker, leg->motion.velocity), v3_cross(up, inward));
   bool glance = search == LK_SEARCH_GLANCE;
+  size_t choosy = node_is_none(leg->shape.toe) ? CHOOSY_TRIES : CHOOSY_TRIES_WITH_TOES;
   float least = WALKER_UNBOUNDED;
   size_t most_tries = walker_leaps(walker) ? 0 : glance ? 2 : LK_COUNT(nearby);
   hit->found = false;
@@ -175,7 +186,7 @@ lk_status lk_leg_find_foothold(lk_walker *walker, const lk_leg *leg, const lk_la
       *hit = place;
       least = roughness;
     }
-    if (least < EDGE_HEIGHT || (hit->found && tries + 1 >= CHOOSY_TRIES)) {
+    if (least < EDGE_HEIGHT || (hit->found && tries + 1 >= choosy)) {
       break;
     }
   }

@@ -26,6 +26,9 @@ static inline lk_vec3 leg_hip(lk_scene *scene, const lk_leg *leg) {
 // In leg lengths: what is higher than this is a wall, not something to step on or over.
 #define HIGHEST_STEP 0.6F
 
+// In leg lengths: how far the body sinks to let a leg reach.
+#define DEEPEST_CROUCH 0.4F
+
 // walker_options.c
 lk_status lk_walker_check_legs(lk_scene *scene, const lk_walker_options *options, lk_error *error);
 lk_status lk_walker_check_options(const lk_walker *walker, const lk_walker_options *options,

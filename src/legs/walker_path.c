@@ -15,7 +15,7 @@ static float arc(float progress) {
 // 1 at a quarter. Added to the travel up a step, it makes the foot rise at once and then go level.
 static float hump(float progress) {
   float left = 1 - progress;
-  return 256.0F / 27 * progress * left * left * left;
+  return 256.0F / 27 * progress * left * left * left * ease_between(progress, 0, 0.14F);
 }
 
 static float lift(const lk_swing *swing, float progress) {
@@ -91,19 +91,26 @@ lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error) {
   }
   float length = leg->motion.length;
   float climb = v3_dot(v3_sub(leg->hold.point, swing->start.point), swing->up);
+  // Going up, it is the toes that meet an edge first.
+  lk_vec3 toe = v3_scale(v3_normalize_or(leg->motion.seen.normal, swing->up),
+                         climb > 0 ? leg->shape.toe_ahead * length : 0);
   for (int i = 0; i < SURVEY_POINTS; i++) {
     float share = ((float)i + 0.5F) / SURVEY_POINTS;
     float rise = 0;
-    LK_TRY(lk_leg_ground_rise(walker, leg, v3_lerp(swing->start.point, leg->hold.point, share),
-                              swing->up, &rise, error));
+    lk_vec3 point = v3_add(v3_lerp(swing->start.point, leg->hold.point, share), toe);
+    LK_TRY(lk_leg_ground_rise(walker, leg, point, swing->up, &rise, error));
     if (rise <= 0.01F * length || rise > HIGHEST_STEP * length) {
       continue;
     }
     // The obstacle may begin anywhere since the last point, where the line was lower.
     float needed =
         (rise + fabsf(climb) / SURVEY_POINTS) * ease_between(rise / length, 0.01F, 0.05F);
-    swing->early = share <= 0.5F ? lk_max(swing->early, needed) : swing->early;
-    swing->late = share >= 0.5F ? lk_max(swing->late, needed) : swing->late;
+    // Stairs are cleared by keeping to the height of their upper end.
+    bool is_stair =
+        rise + share * climb < lk_max(climb, 0) + 0.02F * length && fabsf(climb) > 0.02F * length;
+    bool early = is_stair ? climb > 0 : share <= 0.5F, late = is_stair ? climb < 0 : share >= 0.5F;
+    swing->early = early ? lk_max(swing->early, needed) : swing->early;
+    swing->late = late ? lk_max(swing->late, needed) : swing->late;
   }
   return LK_OK;
 }
