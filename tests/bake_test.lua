@@ -172,6 +172,8 @@ function suite.test_mistakes_are_named_and_change_nothing()
   end
   support.assert_error("clip must be a clip", ik.bake_foot_weights, asset, "walk")
   support.assert_error("cannot tell which joints are feet", ik.bake_foot_weights, ik.scene(), clip)
+  local stump = { feet = { { ankle = "LeftFoot", knee = "LeftFoot", hip = "LeftFoot" } } }
+  support.assert_error("bake_foot_weights: the legs have no length", ik.bake_foot_weights, asset, clip, stump)
   support.assert_error("with a colon", ik.bake_job(asset, clip).step, 5)
   lu.assertEquals(clip:curve_names(), {})
 end

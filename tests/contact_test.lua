@@ -259,6 +259,15 @@ function suite.test_noise_makes_no_extra_steps()
   puppet.assert_agrees(bake(5, noisy(standing), { rate = 120 }), 5, always(true), 1)
 end
 
+function suite.test_frames_filled_in_between_keys_are_not_noise()
+  local function hopping(time)
+    local before, share = math.floor(time * 30 + 1e-6), (time * 30 + 1e-6) % 1
+    local height = 0.2 - 0.2 * ((1 - share) * math.cos(before * 0.8) + share * math.cos(before * 0.8 + 0.8))
+    return { 0.9 + height, 0 }, { height, 0 }, { height, 0 }
+  end
+  lu.assertNotStrContains(table.concat(select(2, bake(2, hopping)).reasons), "jitter")
+end
+
 function suite.test_a_marker_that_drops_out_for_a_frame()
   local walking = puppet.walking(0.6, level)
   local curves, found = bake(2.8, function(time)

@@ -172,7 +172,9 @@ void lk_contacts_orient(lk_contacts *c) {
 
 // Fourth differences all but cancel real motion, and its quietest quarter holds none to speak of.
 static float measure_noise(const lk_contacts *c, const lk_vec3 *track) {
-  const float quartile_of_unit_noise = 2.666F; // 0.3186 * sqrt(1 + 16 + 36 + 16 + 1)
+  // The lower quartiles of their sizes under normal noise of deviation 1: 0.3186 * sqrt(70 or 6).
+  const float unit_fourth_difference = 2.666F;
+  const float unit_second_difference = 0.780F;
   int s = c->frame_stride;
   int count = 0;
   int flips = 0;
@@ -182,6 +184,7 @@ static float measure_noise(const lk_contacts *c, const lk_vec3 *track) {
                        (4 * (track[i - s].y + track[i + s].y));
     flips += difference * previous < 0;
     previous = difference;
+    c->spare[1][count] = fabsf(track[i - s].y + track[i + s].y - (2 * track[i].y));
     c->spare[0][count++] = fabsf(difference);
   }
   if (count < 20) {
@@ -189,7 +192,9 @@ static float measure_noise(const lk_contacts *c, const lk_vec3 *track) {
   }
   // Those of noise change sign four times in five. Those of fast motion at a low rate do not.
   float randomness = lk_clamp((((float)flips / (float)count) - 0.55F) / 0.15F, 0, 1);
-  return randomness * lk_quantile(c->spare[0], count, 0.25F) / quartile_of_unit_noise;
+  // Frames that were filled in between keys lie on straight lines, and the kinks are no noise.
+  return randomness * lk_min(lk_quantile(c->spare[0], count, 0.25F) / unit_fourth_difference,
+                             lk_quantile(c->spare[1], count, 0.25F) / unit_second_difference);
 }
 
 // Past either end the track carries straight on.

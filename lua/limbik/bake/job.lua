@@ -61,6 +61,20 @@ local function up_vector(caller, up)
   return vector
 end
 
+-- Calls the detector, whose errors would otherwise name functions that the user never called.
+---@param caller string
+---@param call function
+---@param ... any
+---@return any
+local function on_behalf_of(caller, call, ...)
+  local ok, result = pcall(call, ...)
+  if not ok then
+    local message = tostring(result)
+    options.fail(caller, "%s", message:match("advance: (.*)") or message:match("contacts: (.*)") or message)
+  end
+  return result
+end
+
 -- Where an FBX take began, and the rate in which its file counts frames.
 ---@param source limbik.Asset|limbik.Scene
 ---@param clip limbik.Clip
@@ -97,7 +111,7 @@ function jobs.start(caller, source, clip, given)
   local state = { caller = caller, clip = clip, settings = settings, asked = 0 }
   state.start, state.frame_rate = take_of(source, clip)
   state.feet = results.name_curves(caller, legs, settings)
-  state.contacts = native.contacts(scene, clip, request)
+  state.contacts = on_behalf_of(caller, native.contacts, scene, clip, request)
   return setmetatable({ state = state, progress = 0 }, Job)
 end
 
@@ -141,7 +155,7 @@ function Job:step(samples)
   local contacts = state.contacts
   if contacts then
     local was_analyzed = contacts:advance(0) == 1
-    local progress = contacts:advance(slice)
+    local progress = on_behalf_of(state.caller, contacts.advance, contacts, slice)
     if state.settings.predicate then
       progress = (progress + (was_analyzed and ask_predicate(state, contacts, slice) or 0)) / 2
     end
