@@ -29,11 +29,13 @@ local Contacts = {}
 ---@param scene limbik.Scene
 ---@param clip limbik.Clip
 ---@param request table As lk_contact_options.
----@return limbik.NativeContacts
+---@return limbik.NativeContacts?
+---@return string? message
 function native.contacts(scene, clip, request) end
 
 ---@param samples number
----@return number progress
+---@return number? progress
+---@return string? message
 function Contacts:advance(samples) end
 
 ---@return limbik.NativeFindings

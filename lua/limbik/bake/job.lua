@@ -61,18 +61,13 @@ local function up_vector(caller, up)
   return vector
 end
 
--- Calls the detector, whose errors would otherwise name functions that the user never called.
+---@generic T
 ---@param caller string
----@param call function
----@param ... any
----@return any
-local function on_behalf_of(caller, call, ...)
-  local ok, result = pcall(call, ...)
-  if not ok then
-    local message = tostring(result)
-    options.fail(caller, "%s", message:match("advance: (.*)") or message:match("contacts: (.*)") or message)
-  end
-  return result
+---@param result T?
+---@param message string?
+---@return T
+local function checked(caller, result, message)
+  return result or options.fail(caller, "%s", message)
 end
 
 -- Where an FBX take began, and the rate in which its file counts frames.
@@ -111,7 +106,7 @@ function jobs.start(caller, source, clip, given)
   local state = { caller = caller, clip = clip, settings = settings, asked = 0 }
   state.start, state.frame_rate = take_of(source, clip)
   state.feet = results.name_curves(caller, legs, settings)
-  state.contacts = on_behalf_of(caller, native.contacts, scene, clip, request)
+  state.contacts = checked(caller, native.contacts(scene, clip, request))
   return setmetatable({ state = state, progress = 0 }, Job)
 end
 
@@ -155,7 +150,7 @@ function Job:step(samples)
   local contacts = state.contacts
   if contacts then
     local was_analyzed = contacts:advance(0) == 1
-    local progress = on_behalf_of(state.caller, contacts.advance, contacts, slice)
+    local progress = checked(state.caller, contacts:advance(slice))
     if state.settings.predicate then
       progress = (progress + (was_analyzed and ask_predicate(state, contacts, slice) or 0)) / 2
     end

@@ -47,6 +47,13 @@ static size_t read_feet(lua_State *L, int table, lk_scene *scene, lk_contact_foo
   return (size_t)count;
 }
 
+// For the Lua half to raise, under the name of the function that the user called.
+static int push_failure(lua_State *L, const lk_error *error) {
+  lua_pushnil(L);
+  lua_pushstring(L, error->message);
+  return 2;
+}
+
 static int contacts_new(lua_State *L) {
   static const char *const keys[] = {"feet", "rate",  "rest_up", "rest_forward", "rest_floor",
                                      "up",   "floor", "loop",    "height",       "ground_velocity",
@@ -69,7 +76,9 @@ static int contacts_new(lua_State *L) {
   lkb_new_box(L, &contacts_type);
   lk_contacts *contacts = NULL;
   lk_error error;
-  lkb_check(L, lk_contacts_create(scene, clip, &options, &contacts, &error), &error);
+  if (lk_contacts_create(scene, clip, &options, &contacts, &error) != LK_OK) {
+    return push_failure(L, &error);
+  }
   lkb_adopt(L, contacts);
   return 1;
 }
@@ -78,7 +87,9 @@ static int contacts_advance(lua_State *L) {
   lk_contacts *contacts = lkb_check_object(L, 1, &contacts_type, "self");
   int samples = lkb_check_integer(L, 2, "samples", 0, INT_MAX);
   lk_error error;
-  lkb_check(L, lk_contacts_advance(contacts, (size_t)samples, &error), &error);
+  if (lk_contacts_advance(contacts, (size_t)samples, &error) != LK_OK) {
+    return push_failure(L, &error);
+  }
   lua_pushnumber(L, lk_contacts_progress(contacts));
   return 1;
 }
