@@ -7,6 +7,9 @@ local ik = {}
 ---@class limbik.Stage
 ---@field scene? limbik.Scene Default: that of the steps.
 ---@field update? fun(self: limbik.Stage, dt: number) Default: update each step in turn.
+---@field asset? limbik.Asset With no steps and no `update`, these three stand for the options of the same names.
+---@field clip? limbik.Clip|string|integer
+---@field before? limbik.Asset|limbik.Clip
 
 ---@alias limbik.Viewable limbik.Rig|limbik.Step|limbik.Scene|limbik.Asset|limbik.Stage|limbik.Step[]
 
@@ -25,3 +28,51 @@ local ik = {}
 ---@return limbik.Floats lines
 ---@return integer count
 function ik.debug_lines(subject, out, options) end
+
+---@class limbik.ShowOptions
+---@field clip? limbik.Clip|string|integer The clip to show. Default: all of an asset's in a page, its first in an SVG.
+---@field before? limbik.Asset|limbik.Clip Overlaid as a ghost. An asset's clips are matched by name, or else by place.
+---@field seconds? number For which a rig is run. Default 10 in a page, 1 in a strip.
+---@field rate? number Frames a second. Default 60, or a clip's own rate.
+---@field up? "x"|"y"|"z"|"-x"|"-y"|"-z" Default: worked out.
+---@field title? string
+
+---A page that plays the subject, and needs no other file. A rig is stepped to make it.
+---@param subject limbik.Viewable|limbik.Motion
+---@param options? limbik.ShowOptions
+---@return string html
+function ik.view(subject, options) end
+
+---@class limbik.svg
+ik.svg = {}
+
+---@class limbik.PictureOptions: limbik.ShowOptions
+---@field width? number Pixels.
+---@field height? number
+---@field yaw? number Radians round the subject, from its front towards its left. Default 0.9.
+---@field pitch? number Radians above the horizon. Default 0.3.
+
+---@class limbik.PoseSvgOptions: limbik.PictureOptions
+---@field time? number Seconds into a clip, or for which a rig is run first. Default: the present pose, or a clip's first.
+
+---@param subject limbik.Viewable|limbik.Motion
+---@param options? limbik.PoseSvgOptions
+---@return string svg
+function ik.svg.pose(subject, options) end
+
+---@class limbik.StripSvgOptions: limbik.PictureOptions
+---@field frames? integer How many, evenly spaced. Default 6.
+---@field from? number Seconds. Default: the start.
+---@field to? number Default: the end.
+
+---Frames side by side.
+---@param subject limbik.Viewable|limbik.Motion
+---@param options? limbik.StripSvgOptions
+---@return string svg
+function ik.svg.strip(subject, options) end
+
+---A lane for each curve, over one time axis.
+---@param curves limbik.Curve|limbik.Clip|table<string, limbik.Curve>
+---@param options? { width?: number, title?: string }
+---@return string svg
+function ik.svg.curves(curves, options) end

@@ -25,8 +25,10 @@ bool lk_step_mark(lk_step *step, size_t index, lk_mark *out) {
     const char *name;
     bool (*read)(lk_step *step, size_t index, lk_mark *out);
   } readers[] = {
-      // READERS
-      {"", NULL},
+      {"chain", lk_chain_mark},
+      {"tree", lk_tree_mark},
+      {"aim", lk_aim_mark},
+      {"walker", lk_walker_mark},
   };
   *out = (lk_mark){.type = LK_MARK_NONE};
   for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {

@@ -20,14 +20,14 @@ local FOOT_OPTIONS = { ankle = "node|string", toe = "node|string", planted = "fu
 local function given_foot(check, name, given, known)
   local take = check.take
   local foot = type(given) == "table" and options.check(check.caller, given, FOOT_OPTIONS) or { ankle = given }
-  local track = { name = name, joints = { take:joint(check.caller, name, foot.ankle) } }
+  local track = { name = name, joints = { motion.joint(take, check.caller, name, foot.ankle) } }
   for _, other in ipairs(known) do
     if other.joints[1] == track.joints[1] then
       track.joints, track.planted, track.mark = other.joints, other.planted, other.mark
     end
   end
   if foot.toe then
-    track.joints = { track.joints[1], take:joint(check.caller, name .. ".toe", foot.toe) }
+    track.joints = { track.joints[1], motion.joint(take, check.caller, name .. ".toe", foot.toe) }
   end
   if type(foot.planted) == "function" then
     track.planted = function(frame)
@@ -57,7 +57,7 @@ end
 ---@return fun(frame: integer, pose: number[], joint: integer): limbik.Vec3
 local function ground_space(check, footing)
   local take, platform = check.take, check.options.platform
-  local carrier = platform and take:joint(check.caller, "platform", platform)
+  local carrier = platform and motion.joint(take, check.caller, "platform", platform)
   local velocity = ik.vec3(check.options.ground_velocity or footing.ground_velocity)
   return function(frame, pose, joint)
     local point = ik.vec3(motion.position(pose, joint)) - velocity * take:time(frame)
@@ -80,7 +80,7 @@ function feet.assert_no_slide(value, given)
   for _, track in ipairs(tracks) do
     check:require(
       track.planted,
-      ("cannot tell when %s is planted; give it planted"):format(take:label(track.joints[1]))
+      ("cannot tell when %s is planted; give it planted"):format(motion.label(take, track.joints[1]))
     )
     local slide, last = ik.vec3(), nil
     for frame = check.first, check.last do

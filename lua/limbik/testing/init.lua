@@ -23,13 +23,13 @@ local function run(value, given)
   local subject = subjects.of("run", value)
   local allowed = { seconds = "positive", rate = "positive", each = "function", clip = "clip|string|count" }
   local checked = options.check("run", given, allowed)
-  local clip = checked.clip
+  local clip = checked.clip or subject.clip
   if subject.asset and options.type_of(clip) ~= "clip" then
     clip = subject.asset:clip(clip)
   end
   if not clip then
     local settings = { seconds = checked.seconds or 1, rate = checked.rate or 60, each = checked.each }
-    settings.lines = verdict.settings.pages ~= nil
+    settings.is_shown = verdict.settings.pages ~= nil
     return motion.record("run", subject, settings)
   elseif checked.seconds or checked.each or subject.update then
     options.fail("run", "a clip is sampled whole, on a scene or an asset; to step it, run an ik.player")

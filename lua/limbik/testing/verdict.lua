@@ -99,7 +99,7 @@ function Check:conclude(before)
     return
   end
   local unit = miss.unit and " " .. miss.unit or ""
-  local message = ("%s %s %.4g%s"):format(take:label(miss.joint), miss.text, miss.amount, unit)
+  local message = ("%s %s %.4g%s"):format(motion.label(take, miss.joint), miss.text, miss.amount, unit)
   if take.count > 1 then
     message = ("%s at frame %d (%.3f s)"):format(message, miss.frame, take:time(miss.frame))
   end
@@ -119,7 +119,7 @@ function Check:joints(is_default)
   local joints, given = {}, self.options.joints
   for i, node in ipairs(given or self.take.nodes) do
     if given then
-      joints[i] = self.take:joint(self.caller, ("joints[%d]"):format(i), node)
+      joints[i] = motion.joint(self.take, self.caller, ("joints[%d]"):format(i), node)
     elseif is_default(i) then
       joints[#joints + 1] = i
     end

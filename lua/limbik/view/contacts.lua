@@ -1,5 +1,6 @@
 -- Finds a take's feet, when each is planted, and what they stand on.
 local ik = require("limbik")
+local subjects = require("limbik.view.subject")
 
 ---@class limbik.FootTrack
 ---@field name string
@@ -71,15 +72,18 @@ end
 ---@param take limbik.Take
 ---@param footing limbik.Footing
 local function add_found_feet(take, footing)
-  local subject, clip = take.subject, take.clip
-  local feet = ik.find_feet(subject.scene)
+  local subject, clip, player = take.subject, take.clip, subjects.player(take.subject)
+  local feet, studied = ik.find_feet(subject.scene), clip or player and player:clip()
   local baked, curves, bake = false, nil, nil
-  if clip and feet[1] then
+  if studied and feet[1] then
     -- With normalised times the clip is left as it is. One that cannot be baked can still be shown.
-    baked, curves, bake = pcall(ik.bake_foot_weights, subject.asset or subject.scene, clip, { normalize_time = true })
+    baked, curves, bake = pcall(ik.bake_foot_weights, subject.asset or subject.scene, studied, { normalize_time = true })
   end
   if baked and bake then
-    footing.up, footing.floor, footing.ground_velocity = bake.up, bake.floor, bake.ground_velocity
+    footing.up = bake.up
+  end
+  if baked and bake and clip then
+    footing.floor, footing.ground_velocity = bake.floor, bake.ground_velocity
   end
   for _, foot in ipairs(feet) do
     local track = { name = foot.name, joints = joints_of(take, foot), curve = foot.name .. " FootIK Weight" }
@@ -88,6 +92,13 @@ local function add_found_feet(take, footing)
     elseif clip and baked and curves then
       track.detected = curves[track.curve]
       track.planted = contacts.planted_by(take, track.detected, clip.duration > 0 and 1 / clip.duration or 0)
+    end
+    for _, played in ipairs(take.curves) do
+      if played.name == track.curve then
+        function track.planted(frame)
+          return (played.values[frame] or 0) >= PLANTED_WEIGHT
+        end
+      end
     end
     footing.feet[#footing.feet + 1] = take.index[foot.ankle] and track or nil
   end

@@ -1,13 +1,16 @@
 -- Frames of a running rig, of a clip or of one pose: what is drawn, and what tests measure.
+local ik = require("limbik")
 local native = require("limbik.native")
 local options = require("limbik.options")
 local subjects = require("limbik.view.subject")
+local terrain = require("limbik.view.terrain")
 
 ---@class limbik.Frame
 ---@field pose number[] for each node, its world position and rotation
 ---@field locals? number[] for each node, its local rotation
 ---@field marks limbik.Mark[]
----@field lines? number[] as `ik.debug_lines` gives them, without bones
+---@field lines? table<string, number[]> "targets", "limits" and "feet", as `ik.debug_lines` gives them
+---@field patch? limbik.Patch the ground round the feet
 ---@field before? number[] the pose as it was animated, before any solver
 
 ---@class limbik.Take
@@ -21,7 +24,7 @@ local subjects = require("limbik.view.subject")
 ---@field subject limbik.Subject
 ---@field frame fun(index: integer): limbik.Frame
 ---@field clip? limbik.Clip
----@field curves { name: string, values: number[] }[] a value for each frame
+---@field curves { name: string, values: number[] }[] the curves of a player's clips, with a value for each frame
 local Take = {}
 Take.__index = Take
 
@@ -37,27 +40,22 @@ function Take:time(frame)
   return self.start + (frame - 1) / self.rate
 end
 
--- The nearest frame.
----@param time number
----@return integer
-function Take:frame_at(time)
-  return math.max(1, math.min(self.count, math.floor((time - self.start) * self.rate + 1.5)))
-end
-
 -- The node's name for a message, or its place in the scene if it has none.
+---@param take limbik.Take
 ---@param joint integer
 ---@return string
-function Take:label(joint)
-  return self.names[joint] ~= "" and "'" .. self.names[joint] .. "'" or "node " .. joint
+function motion.label(take, joint)
+  return take.names[joint] ~= "" and "'" .. take.names[joint] .. "'" or "node " .. joint
 end
 
+---@param take limbik.Take
 ---@param caller string
 ---@param name string of the argument
 ---@param node any a node or a node's name
 ---@return integer joint
-function Take:joint(caller, name, node)
+function motion.joint(take, caller, name, node)
   options.argument(caller, name, node, "node|string")
-  local joint = self.index[type(node) == "string" and self.subject.scene:find(node) or node]
+  local joint = take.index[type(node) == "string" and take.subject.scene:find(node) or node]
   if not joint then
     options.fail(caller, "%s must be a node of the motion's scene, got %s", name, native.describe(node))
   end
@@ -68,7 +66,7 @@ end
 ---@param frame integer
 ---@return number x, number y, number z
 function Take:position(node, frame)
-  local joint = self:joint("position", "node", node)
+  local joint = motion.joint(self, "position", "node", node)
   if options.argument("position", "frame", frame, "count") > self.count then
     options.fail("position", "frame must be at most %d, got %s", self.count, tostring(frame))
   end
@@ -145,6 +143,48 @@ local function read_marks(subject)
   return marks
 end
 
+local LAYERS = {
+  limits = { bones = false, targets = false, feet = false },
+  targets = { bones = false, limits = false, feet = false },
+  feet = { bones = false, limits = false, targets = false },
+}
+
+---@param subject limbik.Subject
+---@return table<string, number[]>
+local function read_lines(subject)
+  local layers = { limits = ik.debug_lines(subject.scene, nil, LAYERS.limits), targets = {}, feet = {} }
+  for _, step in ipairs(subject.steps) do
+    for _, name in ipairs({ "targets", "feet" }) do
+      local layer = layers[name]
+      for _, number in ipairs((ik.debug_lines(step, nil, LAYERS[name]))) do
+        layer[#layer + 1] = number
+      end
+    end
+  end
+  return layers
+end
+
+-- Adds this frame's value to each curve that a player has, or has had.
+---@param take limbik.Take
+---@param frame integer
+local function read_curves(take, frame)
+  local player, is_known = subjects.player(take.subject), {}
+  if not player then
+    return
+  end
+  for _, curve in ipairs(take.curves) do
+    is_known[curve.name] = true
+  end
+  for _, name in ipairs(player:clip() and player:clip():curve_names() or {}) do
+    take.curves[#take.curves + 1] = not is_known[name] and { name = name, values = {} } or nil
+  end
+  for _, curve in ipairs(take.curves) do
+    for index = #curve.values + 1, frame do
+      curve.values[index] = index == frame and player:curve(curve.name) or 0
+    end
+  end
+end
+
 ---@param subject limbik.Subject
 ---@param count integer
 ---@param rate number
@@ -165,13 +205,16 @@ end
 
 ---@param take limbik.Take
 ---@param last? limbik.Frame
----@param wants_lines? boolean
+---@param is_shown? boolean whether to keep what only a picture needs
 ---@return limbik.Frame
-local function read_frame(take, last, wants_lines)
+local function read_frame(take, last, is_shown)
   local subject = take.subject
   local frame = { marks = read_marks(subject), pose = read_pose(take.nodes, last and last.pose) }
   frame.locals = read_locals(take.nodes, last and last.locals)
-  frame.lines = wants_lines and require("limbik.view.lines").of(subject) or nil
+  if is_shown then
+    frame.lines = read_lines(subject)
+    frame.patch = terrain.follow(subject.scene, frame.marks, last and last.patch, 1 / take.rate)
+  end
   return frame
 end
 
@@ -183,11 +226,11 @@ end
 
 -- The subject as it stands now.
 ---@param subject limbik.Subject
----@param wants_lines? boolean
+---@param is_shown? boolean
 ---@return limbik.Take
-function motion.of_pose(subject, wants_lines)
+function motion.of_pose(subject, is_shown)
   local take = new_take(subject, 1, 1, 0)
-  local frame = read_frame(take, nil, wants_lines)
+  local frame = read_frame(take, nil, is_shown)
   take.frame = function()
     return frame
   end
@@ -198,7 +241,7 @@ end
 ---@field seconds number
 ---@field rate number
 ---@field each? fun(time: number, frame: integer) runs before each update
----@field lines? boolean
+---@field is_shown? boolean whether to keep what only a picture needs
 
 -- Runs the subject. Frame 1 is the pose after the first update.
 ---@param caller string
@@ -211,16 +254,23 @@ function motion.record(caller, subject, settings)
   if count > MOST_FRAMES then
     options.fail(caller, "%g seconds at %g a second is more than %d frames", settings.seconds, rate, MOST_FRAMES)
   end
-  local take, frames = nil, {}
+  local take, frames, before = nil, {}, nil
+  local update = settings.is_shown
+      and subjects.pausing(subject, function()
+        before = read_pose(take and take.nodes or subject.scene:nodes(), before)
+      end)
+    or subject.update
   for i = 1, count do
     if settings.each then
       settings.each(i / rate, i)
     end
-    if subject.update then
-      subject.update(1 / rate)
+    if update then
+      update(1 / rate)
     end
     take = take or new_take(subject, count, rate, 1 / rate)
-    frames[i] = read_frame(take, frames[i - 1], settings.lines)
+    frames[i] = read_frame(take, frames[i - 1], settings.is_shown)
+    frames[i].before = before and #before == #frames[i].pose and before or nil
+    read_curves(take, i)
   end
   take.frame = function(index)
     return frames[index]
@@ -244,10 +294,12 @@ function motion.of_clip(subject, clip, rate, wants_locals)
   if subject.asset then
     scene:reset()
   end
+  local has_limits = select(2, ik.debug_lines(scene, nil, LAYERS.limits)) > 0
   take.clip = clip
   take.frame = function(index)
     clip:sample(scene, take:time(index))
-    return { pose = read_pose(nodes), locals = wants_locals and read_locals(nodes) or nil, marks = {} }
+    local lines = has_limits and read_lines({ scene = scene, steps = {} }) or nil
+    return { pose = read_pose(nodes), locals = wants_locals and read_locals(nodes) or nil, lines = lines, marks = {} }
   end
   return take
 end

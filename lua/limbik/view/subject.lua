@@ -1,4 +1,5 @@
 -- Turns whatever a user hands to the viewer or to a test into one shape.
+local ik = require("limbik")
 local native = require("limbik.native")
 local options = require("limbik.options")
 
@@ -6,7 +7,10 @@ local options = require("limbik.options")
 ---@field scene limbik.Scene
 ---@field steps any[] what is drawn and measured, besides the scene
 ---@field update? fun(dt: number) nil for something that does not move by itself
+---@field rig? limbik.Rig when `update` is no more than this rig's
 ---@field asset? limbik.Asset
+---@field clip? any the default for the option of this name
+---@field before? any likewise
 
 local subjects = {}
 
@@ -26,18 +30,16 @@ local function bind_update(owner)
   end
 end
 
+-- A rig among the steps is taken to hold the others.
 ---@param steps any[]
----@return fun(dt: number)
-local function update_in_turn(steps)
-  return function(dt)
-    for _, step in ipairs(steps) do
-      if step.solve then
-        step:solve()
-      else
-        step:update(dt)
-      end
+---@return limbik.Rig
+local function rig_of(steps)
+  for _, step in ipairs(steps) do
+    if options.type_of(step) == "rig" then
+      return step
     end
   end
+  return ik.rig({ steps = steps })
 end
 
 -- The steps in a table's list, then those under its keys, in a fixed order.
@@ -63,7 +65,8 @@ end
 ---@return limbik.Subject
 local function from_table(caller, given)
   local steps = steps_of(given)
-  local scene = given.scene or steps[1] and native.scene_of(steps[1])
+  local asset = given.asset and options.argument(caller, "asset", given.asset, "asset")
+  local scene = given.scene or asset and asset.scene or steps[1] and native.scene_of(steps[1])
   if not scene then
     options.fail(caller, "expected %s, got a table with no scene", WANTED)
   end
@@ -74,14 +77,18 @@ local function from_table(caller, given)
     end
   end
   local subject = { scene = scene, steps = steps }
+  if given.update == nil and not steps[1] then
+    subject.asset, subject.clip, subject.before = asset, given.clip, given.before
+  end
   if given.update ~= nil then
     options.argument(caller, "update", given.update, "function")
     subject.update = bind_update(given)
-  elseif options.type_of(given.rig) == "rig" then
-    subject.steps = { given.rig }
-    subject.update = update_in_turn(subject.steps)
   elseif steps[1] then
-    subject.update = update_in_turn(steps)
+    local rig = rig_of(steps)
+    subject.rig, subject.steps = rig, { rig }
+    subject.update = function(dt)
+      rig:update(dt)
+    end
   end
   return subject
 end
@@ -114,6 +121,56 @@ function subjects.steps(subject)
     end
   end
   return steps
+end
+
+---@param subject limbik.Subject
+---@return limbik.Player?
+function subjects.player(subject)
+  for _, step in ipairs(subjects.steps(subject)) do
+    if options.type_of(step) == "player" then
+      return step
+    end
+  end
+end
+
+-- Where animation ends and IK begins: at the first foot placement, or else the first solver after a player.
+---@param steps any[]
+---@return integer?
+local function first_correction(steps)
+  local first, is_animated
+  for i, step in ipairs(steps) do
+    local kind = options.type_of(step)
+    if kind == "foot_placement" then
+      return i
+    end
+    first = first or is_animated and kind ~= "player" and kind ~= "function" and i or nil
+    is_animated = is_animated or kind == "player"
+  end
+  return first
+end
+
+-- An update that calls `pause` between the animation and the IK; nil if the subject has no such place.
+---@param subject limbik.Subject
+---@param pause fun()
+---@return fun(dt: number)?
+function subjects.pausing(subject, pause)
+  local rig = subject.rig
+  local place = rig and first_correction(rig:steps())
+  if not (rig and place) then
+    return nil
+  end
+  local paused = ik.rig({ scene = subject.scene })
+  for i, step in ipairs(rig:steps()) do
+    if i == place then
+      paused:add(pause)
+    end
+    paused:add(type(step) ~= "function" and step or function(_, dt)
+      step(rig, dt)
+    end)
+  end
+  return function(dt)
+    paused:update(dt)
+  end
 end
 
 return subjects

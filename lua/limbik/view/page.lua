@@ -1,0 +1,229 @@
+-- The viewer's page: the files of viewer/ and the packed shots, in one document.
+local markup = require("limbik.view.markup")
+local motion = require("limbik.view.motion")
+local names = require("limbik.bake.names")
+local native = require("limbik.native")
+local options = require("limbik.options")
+local pack = require("limbik.view.pack")
+local shots = require("limbik.view.shot")
+local terrain = require("limbik.view.terrain")
+local theme = require("limbik.view.theme")
+
+local page = {}
+
+-- Each comes after those that it imports.
+local SCRIPTS = { "maths", "unpack", "shot", "camera", "ground", "body", "stage", "timeline", "controls", "main" }
+local DEFAULT_SECONDS = 10
+local PRECISION, TURN_PRECISION = 2e-4, 2e-3 -- of the body's size, and of a quaternion
+
+---@param count integer
+---@param figure limbik.Figure
+---@param pose_at fun(frame: integer): number[]
+---@return table
+local function pack_poses(count, figure, pose_at)
+  local move, turn = PRECISION * figure.size, TURN_PRECISION
+  return pack(count, #figure.joints * motion.STRIDE, { move, move, move, turn, turn, turn, turn }, pose_at)
+end
+
+---@param shot limbik.Shot
+---@return table<string, table>?
+local function pack_lines(shot)
+  local take, move, layers = shot.take, 2 * PRECISION * shot.figure.size, {}
+  for name in pairs(take.frame(1).lines or {}) do
+    local function row_at(frame)
+      return take.frame(frame).lines[name]
+    end
+    local width = 0
+    for frame = 1, take.count do
+      width = math.max(width, #row_at(frame))
+    end
+    local units = { move, move, move, move, move, move, 1 / 255, 1 / 255, 1 / 255 }
+    layers[name] = width > 0 and pack(take.count, width, units, row_at) or nil
+  end
+  return next(layers) and layers
+end
+
+-- Each patch, with the frame from which it is used. A level one is just its height.
+---@param shot limbik.Shot
+---@return table[]
+local function pack_patches(shot)
+  local patches, last, move = {}, nil, 2 * PRECISION * shot.figure.size
+  for frame = 1, shot.take.clip and 0 or shot.take.count do
+    local patch = shot.take.frame(frame).patch
+    if patch and patch ~= last and shot.up:dot(patch.up) > 0.999 then
+      local entry = { frame = frame - 1, u = patch.u, v = patch.v, cell = patch.cell, level = patch.level }
+      local function row_at(row)
+        return patch.rows[row]
+      end
+      entry.points = not patch.level and pack(#patch.rows, #patch.rows[1], { move, move, move, 1 }, row_at) or nil
+      patches[#patches + 1], last = entry, patch
+    end
+  end
+  return patches
+end
+
+---@param count integer
+---@param value_at fun(frame: integer): number
+---@return table
+local function pack_values(count, value_at)
+  local rows, largest = {}, 0
+  for frame = 1, count do
+    rows[frame] = { value_at(frame) }
+    largest = math.max(largest, math.abs(rows[frame][1]))
+  end
+  return pack(count, 1, { (largest > 0 and largest or 1) / 1000 }, function(frame)
+    return rows[frame]
+  end)
+end
+
+-- Every curve that the take has, by name, and the names in order.
+---@param take limbik.Take
+---@return table<string, table> packed, string[] order
+local function pack_curves(take)
+  local packed, order = {}, {}
+  for i, name in ipairs(take.clip and take.clip:curve_names() or {}) do
+    local curve = assert(take.clip:curve(name))
+    order[i], packed[name] = name, pack_values(take.count, function(frame)
+      return curve:evaluate(take:time(frame))
+    end)
+  end
+  for _, curve in ipairs(take.curves) do
+    order[#order + 1], packed[curve.name] = curve.name, pack_values(take.count, function(frame)
+      return curve.values[frame] or 0
+    end)
+  end
+  return packed, order
+end
+
+-- A lane of the timeline for each foot, then for each curve that is no foot's.
+---@param shot limbik.Shot
+---@return table[]
+local function pack_lanes(shot)
+  local take, lanes = shot.take, {}
+  local curves, order = pack_curves(take)
+  for i, foot in ipairs(shot.footing.feet) do
+    local values = curves[foot.curve]
+    local lane = { name = values and foot.curve or foot.name, joints = foot.joints, values = values }
+    lane.side = shot.figure.joints[foot.joints[1]].side
+    lane.planted = foot.planted and pack_values(take.count, function(frame)
+      return foot.planted(frame) and 1 or 0
+    end)
+    if foot.detected then
+      lane.name = foot.name .. " (detected)"
+      lane.values = pack_values(take.count, function(frame)
+        return foot.detected:evaluate((frame - 1) / math.max(1, take.count - 1))
+      end)
+    end
+    lanes[i], curves[foot.curve or ""] = lane, nil
+  end
+  for _, name in ipairs(order) do
+    local side = names.meaning(name).side or "Middle"
+    lanes[#lanes + 1] = curves[name] and { name = name, side = side, values = curves[name] }
+  end
+  return lanes
+end
+
+-- The joints that leave a trail: feet, and the tips of chains.
+---@param shot limbik.Shot
+---@return integer[]
+local function trails_of(shot)
+  local trails = {}
+  for i, foot in ipairs(shot.footing.feet) do
+    trails[i] = foot.joints[1]
+  end
+  for _, mark in ipairs(shot.take.frame(1).marks) do
+    trails[#trails + 1] = mark.type == "goal" and shot.take.index[mark.tip] or nil
+  end
+  return trails
+end
+
+---@param shot limbik.Shot
+---@param index_of fun(figure: limbik.Figure): integer
+---@return table
+local function pack_shot(shot, index_of)
+  local take, before = shot.take, shot.before
+  local across, along = terrain.axes(shot.up)
+  return {
+    name = shot.name,
+    count = take.count,
+    rate = take.rate,
+    start = take.start,
+    figure = index_of(shot.figure),
+    axes = { across = { across:unpack() }, up = { shot.up:unpack() }, along = { along:unpack() } },
+    front = { shot.front:unpack() },
+    floor = shot.floor,
+    groundVelocity = shot.footing.ground_velocity,
+    poses = pack_poses(take.count, shot.figure, function(frame)
+      return take.frame(frame).pose
+    end),
+    before = before and { figure = index_of(before.figure), poses = pack_poses(take.count, before.figure, before.pose) },
+    lines = pack_lines(shot),
+    patches = pack_patches(shot),
+    lanes = pack_lanes(shot),
+    trails = trails_of(shot),
+  }
+end
+
+-- Puts the parts in place of the comments that name them, in a page of viewer/. `style` names a style sheet there.
+---@param template string
+---@param title string
+---@param style string
+---@param parts table<string, string> markup
+---@return string
+function page.fill(template, title, style, parts)
+  local colors = {}
+  for name, color in pairs(theme) do
+    colors[#colors + 1] = ("--%s:%s;"):format(name:lower(), color)
+  end
+  table.sort(colors)
+  parts.title = markup.text(title)
+  parts.style = ("<style>:root{%s}\n%s</style>"):format(table.concat(colors), native.resource("viewer/" .. style))
+  return (native.resource("viewer/" .. template):gsub("<!%-%- (%l+) %-%->", parts))
+end
+
+---@param list limbik.Shot[]
+---@param title string
+---@param focus? table
+---@return string
+local function html(list, title, focus)
+  local data, indices = { theme = theme, figures = {}, shots = {}, focus = focus }, {}
+  local function index_of(figure)
+    if not indices[figure] then
+      indices[figure] = #data.figures
+      data.figures[#data.figures + 1] = figure
+    end
+    return indices[figure]
+  end
+  for i, shot in ipairs(list) do
+    data.shots[i] = pack_shot(shot, index_of)
+  end
+  -- The modules share one scope here, so their imports and exports are dropped.
+  local sources = {}
+  for i, name in ipairs(SCRIPTS) do
+    sources[i] = ("\n" .. native.resource("viewer/" .. name .. ".js")):gsub("\nimport [^;]*;", ""):gsub("\nexport ", "\n")
+  end
+  local scripts = '<script type="application/json" id="data">' .. markup.json(data) .. "</script>\n"
+  scripts = scripts .. '<script type="module">' .. table.concat(sources) .. "</script>"
+  return page.fill("page.html", title, "page.css", { scripts = scripts })
+end
+
+---@param value any
+---@param given? table
+---@return string
+function page.of(value, given)
+  local checked = options.check("view", given, shots.options({}))
+  checked.seconds = checked.seconds or DEFAULT_SECONDS
+  return html(shots.list("view", value, checked, math.huge), checked.title or "limbik")
+end
+
+-- A page that opens paused on a test's failure.
+---@param take limbik.Take
+---@param title string
+---@param focus { frame: integer, joint: integer, message: string }
+---@param expected? limbik.Take
+---@return string
+function page.of_failure(take, title, focus, expected)
+  return html({ shots.of(take, { before = expected }) }, title, focus)
+end
+
+return page

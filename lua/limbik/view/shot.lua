@@ -1,0 +1,170 @@
+-- A take, with all that a page or a picture needs to know to show it well.
+local contacts = require("limbik.view.contacts")
+local figure = require("limbik.view.figure")
+local ik = require("limbik")
+local motion = require("limbik.view.motion")
+local options = require("limbik.options")
+local subjects = require("limbik.view.subject")
+local terrain = require("limbik.view.terrain")
+
+---@class limbik.Shot
+---@field name string
+---@field take limbik.Take
+---@field figure limbik.Figure
+---@field footing limbik.Footing
+---@field up limbik.Vec3
+---@field front limbik.Vec3 level, the way that the figure faces at first
+---@field floor number
+---@field before? { figure: limbik.Figure, pose: fun(frame: integer): number[] }
+
+local shot = {}
+
+local UP = { x = { 1, 0, 0 }, y = { 0, 1, 0 }, z = { 0, 0, 1 } }
+local FLOOR_SAMPLES = 60
+
+---@param take limbik.Take
+---@param shown limbik.Figure
+---@param up limbik.Vec3
+---@return limbik.Vec3
+local function front_of(take, shown, up)
+  -- Not the first frame, which in a recording is often a pose added for calibration.
+  local pose, sums, counts = take.frame(math.min(3, take.count)).pose, {}, {}
+  for joint, look in ipairs(shown.joints) do
+    if not look.hidden then
+      sums[look.side] = (sums[look.side] or ik.vec3()) + { motion.position(pose, joint) }
+      counts[look.side] = (counts[look.side] or 0) + 1
+    end
+  end
+  local left = sums.Left and sums.Right and sums.Left / counts.Left - sums.Right / counts.Right or ik.vec3()
+  local front = left:cross(up)
+  return front:length() > 0.01 * shown.size and front:normalized() or select(2, terrain.axes(up))
+end
+
+-- Under the lowest joint, or through the origin if that is not far below.
+---@param take limbik.Take
+---@param shown limbik.Figure
+---@param up limbik.Vec3
+---@return number
+local function floor_of(take, shown, up)
+  local lowest, sole = math.huge, nil
+  for index = 1, take.count, math.ceil(take.count / FLOOR_SAMPLES) do
+    local frame = take.frame(index)
+    for joint, look in ipairs(shown.joints) do
+      lowest = look.hidden and lowest or math.min(lowest, up:dot({ motion.position(frame.pose, joint) }))
+    end
+    for _, mark in ipairs(frame.marks) do
+      sole = mark.planted and math.min(sole or math.huge, up:dot(mark.point)) or sole
+    end
+  end
+  local is_near_origin = lowest > -0.03 * shown.size and lowest < 0.5 * shown.size
+  return sole or (is_near_origin or lowest == math.huge) and 0 or lowest - 0.02 * shown.size
+end
+
+---@param take limbik.Take
+---@param other limbik.Take
+---@return fun(frame: integer): number[]
+local function poses_in_step(take, other)
+  return function(frame)
+    local nearest = math.floor((take:time(frame) - other.start) * other.rate + 1.5)
+    return other.frame(math.max(1, math.min(other.count, nearest))).pose
+  end
+end
+
+---@param take limbik.Take
+---@param settings { name?: string, up?: string, before?: limbik.Take, figure?: limbik.Figure }
+---@return limbik.Shot
+function shot.of(take, settings)
+  local shown, footing, before = settings.figure or figure.of(take), contacts.of(take), settings.before
+  local up = ik.vec3(footing.up)
+  if settings.up then
+    up = ik.vec3(UP[settings.up:sub(-1)]) * (#settings.up == 2 and -1 or 1)
+  end
+  local made = { name = settings.name or "", take = take, figure = shown, footing = footing, up = up }
+  made.front = front_of(take, shown, up)
+  made.floor = up:dot(footing.up) > 0.999 and footing.floor or floor_of(take, shown, up)
+  if before then
+    local is_same = before.subject.scene == take.subject.scene
+    made.before = { figure = is_same and shown or figure.of(before), pose = poses_in_step(take, before) }
+  elseif take.frame(take.count).before then
+    made.before = { figure = shown }
+    function made.before.pose(index)
+      return take.frame(index).before or take.frame(index).pose
+    end
+  end
+  return made
+end
+
+-- The options that pages and pictures share, with these added.
+---@param more table<string, limbik.Kind>
+---@return table<string, limbik.Kind>
+function shot.options(more)
+  more.clip, more.before, more.up = "clip|string|count", "asset|clip", { "x", "y", "z", "-x", "-y", "-z" }
+  more.seconds, more.rate, more.title = "positive", "positive", "string"
+  return more
+end
+
+---@param caller string
+---@param subject limbik.Subject
+---@param wanted any
+---@return limbik.Clip[]
+local function clips_of(caller, subject, wanted)
+  if wanted and subject.update then
+    options.fail(caller, "a clip is shown on a scene or an asset, not on a rig")
+  elseif wanted and subject.asset and options.type_of(wanted) ~= "clip" then
+    return { subject.asset:clip(wanted) }
+  end
+  return wanted and { options.argument(caller, "clip", wanted, "clip") } or subject.asset and subject.asset.clips or {}
+end
+
+---@param subject limbik.Subject
+---@param before limbik.Asset|limbik.Clip
+---@param clip? limbik.Clip
+---@return limbik.Take?
+local function before_take(subject, before, clip)
+  if options.type_of(before) == "clip" then
+    return motion.of_clip(subject, before --[[@as limbik.Clip]])
+  end
+  local clips, match = before.clips, nil
+  for place, own in ipairs(subject.asset and subject.asset.clips or {}) do
+    match = own == clip and #clips == #subject.asset.clips and clips[place] or match
+  end
+  for _, other in ipairs(clips) do
+    match = clip and clip.name and other.name == clip.name and other or match
+  end
+  match = match or #clips == 1 and clips[1] or nil
+  return match and motion.of_clip(subjects.of("view", before), match)
+end
+
+-- A shot for each clip, up to `most`; or one, of a rig run for `given.seconds`, or else of the present pose.
+---@param caller string
+---@param value any
+---@param given table checked against `shot.options`
+---@param most number
+---@return limbik.Shot[]
+function shot.list(caller, value, given, most)
+  local subject = motion.is_take(value) and value.subject or subjects.of(caller, value)
+  local before = given.before or subject.before and options.argument(caller, "before", subject.before, "asset|clip")
+  local shots = {}
+  local function add(take, name)
+    local settings = { name = name, up = given.up, figure = shots[1] and shots[1].figure }
+    settings.before = before and before_take(subject, before, take.clip)
+    shots[#shots + 1] = shot.of(take, settings)
+  end
+  if motion.is_take(value) then
+    add(value)
+    return shots
+  end
+  for i, clip in ipairs(clips_of(caller, subject, given.clip or subject.clip)) do
+    if i <= most then
+      add(motion.of_clip(subject, clip, given.rate), clip.name ~= "" and clip.name or "Clip " .. i)
+    end
+  end
+  if subject.update and given.seconds then
+    add(motion.record(caller, subject, { seconds = given.seconds, rate = given.rate or 60, is_shown = true }))
+  elseif not shots[1] then
+    add(motion.of_pose(subject, true))
+  end
+  return shots
+end
+
+return shot
