@@ -71,7 +71,9 @@ return {
   configure = function(command)
     command:argument("file", "A BVH, glTF or FBX file, or a Lua script that returns its rig.")
     command:argument("arguments", "Passed to the script."):args("*")
-    command:option("-o --output", "The page, or an .svg strip. Default: the file's name with .html, here."):argname("<file>")
+    command
+      :option("-o --output", "The page, or an .svg strip. Default: the file's name with .html, here.")
+      :argname("<file>")
     command:option("--clip", "Only this clip: a name, or a number from 1."):argname("<clip>")
     command:option("--before", "Overlay the clips of this file, such as the original of a clean-up."):argname("<file>")
     command:option("--seconds", "For how long a rig is run. Default 10."):argname("<s>"):convert(positive)

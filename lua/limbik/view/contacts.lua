@@ -77,7 +77,8 @@ local function add_found_feet(take, footing)
   local baked, curves, bake = false, nil, nil
   if studied and feet[1] then
     -- With normalised times the clip is left as it is. One that cannot be baked can still be shown.
-    baked, curves, bake = pcall(ik.bake_foot_weights, subject.asset or subject.scene, studied, { normalize_time = true })
+    baked, curves, bake =
+      pcall(ik.bake_foot_weights, subject.asset or subject.scene, studied, { normalize_time = true })
   end
   if baked and bake then
     footing.up = bake.up

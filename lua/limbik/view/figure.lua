@@ -114,13 +114,20 @@ end
 ---@param body limbik.Skeleton
 ---@param feet limbik.Foot[]
 local function attach_feet(take, body, feet)
+  local function is_below(joint, above)
+    while joint ~= 0 and joint ~= above do
+      joint = take.parents[joint]
+    end
+    return joint == above
+  end
   for _, foot in ipairs(feet) do
     local ankle, knee = take.index[foot.ankle], take.index[foot.knee]
-    local above = ankle
-    while above and above ~= 0 and above ~= knee do
-      above = take.parents[above]
-    end
-    if knee and above == 0 then
+    if ankle and knee and not is_below(ankle, knee) then
+      local root = take.parents[ankle]
+      for joint, parent in ipairs(is_below(knee, root) and body.parents or {}) do
+        body.hidden[joint] = body.hidden[joint] or joint == root
+        body.parents[joint] = (parent == root or joint == root) and 0 or parent
+      end
       body.parents[ankle], body.hidden[ankle] = knee, false
     end
   end
@@ -145,7 +152,8 @@ function figure.of(take)
       local bone = shaped(offset, body.size, is_skull)
       -- The struts from a pelvis or a chest to its limbs are part of the trunk.
       bone.from, bone.to, bone.side = parent, joint, sides[parent]
-      bone.width = math.max(bone.width * (child_counts[parent] > 3 and 0.7 or 1), THINNEST * body.size / 2)
+      local is_crowded = child_counts[parent] > 3 or #feet > 4
+      bone.width = math.max(bone.width * (is_crowded and 0.65 or 1), THINNEST * body.size / 2)
       shown.bones[#shown.bones + 1], offsets[joint] = bone, offset
       for _, look in ipairs(is_skull and {} or { shown.joints[parent], shown.joints[joint] }) do
         look.radius = math.max(look.radius, 0.55 * bone.width)

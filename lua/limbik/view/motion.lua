@@ -40,6 +40,14 @@ function Take:time(frame)
   return self.start + (frame - 1) / self.rate
 end
 
+-- The nearest frame.
+---@param take limbik.Take
+---@param time number
+---@return integer
+function motion.frame_at(take, time)
+  return math.floor(math.max(1, math.min(take.count, (time - take.start) * take.rate + 1.5)))
+end
+
 -- The node's name for a message, or its place in the scene if it has none.
 ---@param take limbik.Take
 ---@param joint integer

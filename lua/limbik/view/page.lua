@@ -83,14 +83,16 @@ local function pack_curves(take)
   local packed, order = {}, {}
   for i, name in ipairs(take.clip and take.clip:curve_names() or {}) do
     local curve = assert(take.clip:curve(name))
-    order[i], packed[name] = name, pack_values(take.count, function(frame)
-      return curve:evaluate(take:time(frame))
-    end)
+    order[i], packed[name] =
+      name, pack_values(take.count, function(frame)
+        return curve:evaluate(take:time(frame))
+      end)
   end
   for _, curve in ipairs(take.curves) do
-    order[#order + 1], packed[curve.name] = curve.name, pack_values(take.count, function(frame)
-      return curve.values[frame] or 0
-    end)
+    order[#order + 1], packed[curve.name] =
+      curve.name, pack_values(take.count, function(frame)
+        return curve.values[frame] or 0
+      end)
   end
   return packed, order
 end
@@ -105,9 +107,10 @@ local function pack_lanes(shot)
     local values = curves[foot.curve]
     local lane = { name = values and foot.curve or foot.name, joints = foot.joints, values = values }
     lane.side = shot.figure.joints[foot.joints[1]].side
-    lane.planted = foot.planted and pack_values(take.count, function(frame)
-      return foot.planted(frame) and 1 or 0
-    end)
+    lane.planted = foot.planted
+      and pack_values(take.count, function(frame)
+        return foot.planted(frame) and 1 or 0
+      end)
     if foot.detected then
       lane.name = foot.name .. " (detected)"
       lane.values = pack_values(take.count, function(frame)
@@ -121,20 +124,6 @@ local function pack_lanes(shot)
     lanes[#lanes + 1] = curves[name] and { name = name, side = side, values = curves[name] }
   end
   return lanes
-end
-
--- The joints that leave a trail: feet, and the tips of chains.
----@param shot limbik.Shot
----@return integer[]
-local function trails_of(shot)
-  local trails = {}
-  for i, foot in ipairs(shot.footing.feet) do
-    trails[i] = foot.joints[1]
-  end
-  for _, mark in ipairs(shot.take.frame(1).marks) do
-    trails[#trails + 1] = mark.type == "goal" and shot.take.index[mark.tip] or nil
-  end
-  return trails
 end
 
 ---@param shot limbik.Shot
@@ -156,11 +145,12 @@ local function pack_shot(shot, index_of)
     poses = pack_poses(take.count, shot.figure, function(frame)
       return take.frame(frame).pose
     end),
-    before = before and { figure = index_of(before.figure), poses = pack_poses(take.count, before.figure, before.pose) },
+    before = before
+      and { figure = index_of(before.figure), poses = pack_poses(take.count, before.figure, before.pose) },
     lines = pack_lines(shot),
     patches = pack_patches(shot),
     lanes = pack_lanes(shot),
-    trails = trails_of(shot),
+    trails = shot.trails,
   }
 end
 
@@ -200,7 +190,9 @@ local function html(list, title, focus)
   -- The modules share one scope here, so their imports and exports are dropped.
   local sources = {}
   for i, name in ipairs(SCRIPTS) do
-    sources[i] = ("\n" .. native.resource("viewer/" .. name .. ".js")):gsub("\nimport [^;]*;", ""):gsub("\nexport ", "\n")
+    sources[i] = ("\n" .. native.resource("viewer/" .. name .. ".js"))
+      :gsub("\nimport [^;]*;", "")
+      :gsub("\nexport ", "\n")
   end
   local scripts = '<script type="application/json" id="data">' .. markup.json(data) .. "</script>\n"
   scripts = scripts .. '<script type="module">' .. table.concat(sources) .. "</script>"

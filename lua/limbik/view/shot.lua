@@ -15,6 +15,7 @@ local terrain = require("limbik.view.terrain")
 ---@field up limbik.Vec3
 ---@field front limbik.Vec3 level, the way that the figure faces at first
 ---@field floor number
+---@field trails integer[] the joints that leave one: feet, and the tips of chains
 ---@field before? { figure: limbik.Figure, pose: fun(frame: integer): number[] }
 
 local shot = {}
@@ -61,12 +62,25 @@ local function floor_of(take, shown, up)
 end
 
 ---@param take limbik.Take
+---@param footing limbik.Footing
+---@return integer[]
+local function trails_of(take, footing)
+  local trails = {}
+  for i, foot in ipairs(footing.feet) do
+    trails[i] = foot.joints[1]
+  end
+  for _, mark in ipairs(take.frame(1).marks) do
+    trails[#trails + 1] = mark.type == "goal" and take.index[mark.tip] or nil
+  end
+  return trails
+end
+
+---@param take limbik.Take
 ---@param other limbik.Take
 ---@return fun(frame: integer): number[]
 local function poses_in_step(take, other)
   return function(frame)
-    local nearest = math.floor((take:time(frame) - other.start) * other.rate + 1.5)
-    return other.frame(math.max(1, math.min(other.count, nearest))).pose
+    return other.frame(motion.frame_at(other, take:time(frame))).pose
   end
 end
 
@@ -80,7 +94,7 @@ function shot.of(take, settings)
     up = ik.vec3(UP[settings.up:sub(-1)]) * (#settings.up == 2 and -1 or 1)
   end
   local made = { name = settings.name or "", take = take, figure = shown, footing = footing, up = up }
-  made.front = front_of(take, shown, up)
+  made.front, made.trails = front_of(take, shown, up), trails_of(take, footing)
   made.floor = up:dot(footing.up) > 0.999 and footing.floor or floor_of(take, shown, up)
   if before then
     local is_same = before.subject.scene == take.subject.scene

@@ -18,7 +18,8 @@ local function set_of(list)
   return set
 end
 
-local CONTROL_WORDS = set_of("ik ctrl ctl control controller pole target goal handle wgt slot handslot socket camera light")
+local CONTROL_WORDS =
+  set_of("ik ctrl ctl control controller pole target goal handle wgt slot handslot socket camera light")
 local BASE_WORDS = set_of("root armature rig scene skeleton reference origin world master")
 -- A root with a bone this long, as a share of the body, lies on the floor; one with only shorter bones is a pelvis.
 local BASE_BONE = 0.25

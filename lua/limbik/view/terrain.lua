@@ -29,6 +29,26 @@ function terrain.axes(up)
   return across, across:cross(unit)
 end
 
+---@param row number[]
+---@param column number from 0
+---@return number u, number v, number height, boolean is_solid
+function terrain.point(row, column)
+  local at = column * terrain.FIELDS
+  return row[at + 1], row[at + 2], row[at + 3], row[at + 4] == 1
+end
+
+-- The height of the nearest point.
+---@param patch limbik.Patch
+---@param u number
+---@param v number
+---@return number
+function terrain.height(patch, u, v)
+  local function nearest(offset)
+    return math.floor(math.max(0, math.min(terrain.CELLS, offset / patch.cell + 0.5)))
+  end
+  return (select(3, terrain.point(patch.rows[nearest(v - patch.v) + 1], nearest(u - patch.u))))
+end
+
 ---@alias limbik.HeightAt fun(u: number, v: number): number?
 
 -- Where two neighbours stand on either side of an edge, moves both up to it, so that steps look like steps.
@@ -91,9 +111,11 @@ local function has_changed(patch, height_at)
   for row = terrain.CELLS / 4, terrain.CELLS * 3 / 4, 2 do
     local points = patch.rows[row + 1]
     for column = terrain.CELLS / 4 + row % 4, terrain.CELLS * 3 / 4, 4 do
-      local at = column * terrain.FIELDS
-      local height = height_at(points[at + 1], points[at + 2])
-      if (height and 1 or 0) ~= points[at + 4] or height and math.abs(height - points[at + 3]) > 0.02 * patch.cell then
+      local u, v, known, is_solid = terrain.point(points, column)
+      -- A point that was moved up to an edge could fall on either side of it.
+      local is_moved = u ~= patch.u + column * patch.cell or v ~= patch.v + row * patch.cell
+      local height = is_moved and known or height_at(u, v)
+      if (height ~= nil) ~= is_solid or height and math.abs(height - known) > 0.02 * patch.cell then
         return true
       end
     end

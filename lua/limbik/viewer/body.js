@@ -94,7 +94,10 @@ export function drawAxes(context, camera, actor, frame) {
     context.beginPath();
     for (const joint of actor.shown) {
       const position = actor.position(joint, frame);
-      const direction = rotate(actor.rotation(joint, frame), [0, 1, 2].map((other) => Number(other === axis)));
+      const direction = rotate(
+        actor.rotation(joint, frame),
+        [0, 1, 2].map((other) => Number(other === axis)),
+      );
       camera.trace(context, [position, add(position, direction, 4 * actor.figure.joints[joint - 1].radius)]);
     }
     context.strokeStyle = color;

@@ -3,7 +3,7 @@ import { add, clamp, cross, dot, scale, sub, unit } from "./maths.js";
 
 const VIEWS = { reset: [0.9, 0.28], front: [0, 0.03], side: [Math.PI / 2, 0.03], top: [0, 1.55] };
 const DISTANCE = 4.5; // in radii of what is shown
-const FILL = 0.41; // of the canvas's shorter side, for one radius
+const FILL = 0.41; // of the canvas, for half of what is shown
 
 // Matches a canvas's pixels to its size on the screen, and gives its context, cleared, in CSS pixels.
 export function freshContext(canvas) {
@@ -49,7 +49,8 @@ export class Camera {
     this.distance = DISTANCE * shot.radius * Math.max(1, 1 / this.zoom);
     this.center = add(shot.center(frame), this.shift);
     this.eye = add(this.center, this.back, this.distance);
-    this.pixels = (FILL * Math.min(width, height) * this.zoom) / shot.radius;
+    const tall = Math.hypot(shot.halfHeight, (0.3 + 0.75 * Math.sin(this.pitch) ** 2) * shot.halfWidth);
+    this.pixels = FILL * this.zoom * Math.min((0.85 * width) / shot.halfWidth, height / tall);
     this.middle = [width / 2, height * 0.48];
   }
 

@@ -24,7 +24,8 @@ function listenToStage(viewer) {
       const [dx, dy, before] = [event.clientX - last.clientX, event.clientY - last.clientY, spread()];
       pointers.set(event.pointerId, event);
       viewer.camera.magnify(spread() / before);
-      if (event.shiftKey || event.buttons > 1 || pointers.size > 1) viewer.camera.pan(dx / pointers.size, dy / pointers.size);
+      if (event.shiftKey || event.buttons > 1 || pointers.size > 1)
+        viewer.camera.pan(dx / pointers.size, dy / pointers.size);
       else viewer.camera.orbit(dx, dy);
     }
     viewer.redraw();
@@ -85,7 +86,10 @@ export function listen(viewer) {
   element("forward").addEventListener("click", () => viewer.step(1));
   element("scrub").addEventListener("input", (event) => viewer.seek(event.target.valueAsNumber - 1));
   element("clip").addEventListener("change", (event) => viewer.open(event.target.selectedIndex));
-  element("views").addEventListener("click", ({ target }) => target.dataset.view && viewer.setView(target.dataset.view));
+  element("views").addEventListener(
+    "click",
+    ({ target }) => target.dataset.view && viewer.setView(target.dataset.view),
+  );
   window.addEventListener("resize", () => viewer.redraw());
   window.addEventListener("hashchange", () => viewer.followAddress());
 }

@@ -1,5 +1,5 @@
 // The floor or the terrain, with the shadow and the planted feet on it.
-import { add, clamp, cross, dot, roundStep, scale, sub, tint, unit } from "./maths.js";
+import { add, channels, clamp, cross, dot, roundStep, scale, sub, tint, unit } from "./maths.js";
 import { unpack } from "./unpack.js";
 
 const FIELDS = 4; // of a patch's point: u, v, height, and whether there is ground
@@ -15,6 +15,9 @@ function ring(shot, u, v, radius, heightAt, count) {
 }
 
 const fade = (distance, radius) => clamp(2.2 * (1 - distance / radius), 0, 1);
+
+const groundColor = (theme, shade, opacity) =>
+  `rgb(${add(scale(channels(theme.background), 1 - opacity), channels(theme.ground), shade * opacity).map(Math.round)})`;
 
 export class Ground {
   constructor(shot, frame) {
@@ -58,10 +61,13 @@ export class Ground {
     const { shot, level } = this;
     const [u, v] = shot.toGround(camera.center);
     const radius = 2.6 * shot.radius * Math.max(1, 1 / camera.zoom);
-    context.fillStyle = tint(theme.ground, 1, 0.16);
-    for (let share = 1; share > 0.5; share -= 0.035) {
+    for (let share = 0.97; share > 0.52; share -= 0.03) {
+      context.fillStyle = groundColor(theme, 1, fade(share, 1));
       context.beginPath();
-      camera.trace(context, ring(shot, u, v, share * radius, () => level, 48));
+      camera.trace(
+        context,
+        ring(shot, u, v, share * radius, () => level, 48),
+      );
       context.fill();
     }
     const gap = roundStep(radius / 14);
@@ -100,7 +106,8 @@ export class Ground {
         if (points.some((point) => point[3] === 0) || spots.includes(null)) continue;
         const normal = unit(cross(sub(corners[3], corners[1]), sub(corners[2], corners[0])));
         const shade = 0.35 + 1.15 * Math.max(0, dot(normal, light));
-        const isRuled = [patch.u / patch.cell + column, patch.v / patch.cell + row].map((at) => Math.round(at) % GRID_GAP === 0);
+        const [x, y] = [patch.u / patch.cell + column, patch.v / patch.cell + row].map(Math.round);
+        const isRuled = [y, x + 1, y + 1, x].map((line) => line % GRID_GAP === 0); // by edge
         cells.push({ spots, opacity, shade, isRuled, depth: spots[0].depth + spots[2].depth });
       }
     }
@@ -108,13 +115,9 @@ export class Ground {
   }
 
   drawTerrain(context, camera, theme) {
-    const [ground, sky] = [theme.ground, theme.background].map((color) =>
-      [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)),
-    );
     context.lineWidth = 1;
     for (const { spots, opacity, shade, isRuled } of this.cells(camera)) {
-      const color = add(scale(sky, 1 - opacity), ground, shade * opacity).map(Math.round);
-      context.fillStyle = context.strokeStyle = `rgb(${color})`;
+      context.fillStyle = context.strokeStyle = groundColor(theme, shade, opacity);
       context.beginPath();
       for (const { x, y } of spots) context.lineTo(x, y);
       context.closePath();
@@ -122,8 +125,11 @@ export class Ground {
       context.stroke(); // closes the hairline gaps between cells
       if (!isRuled.includes(true)) continue;
       context.beginPath();
-      for (const { x, y } of [isRuled[0] && spots[3], spots[0], isRuled[1] && spots[1]].filter(Boolean)) context.lineTo(x, y);
-      context.strokeStyle = tint(theme.grid, 1, 0.4 * opacity);
+      for (const edge of [0, 1, 2, 3].filter((at) => isRuled[at])) {
+        context.moveTo(spots[edge].x, spots[edge].y);
+        context.lineTo(spots[(edge + 1) % 4].x, spots[(edge + 1) % 4].y);
+      }
+      context.strokeStyle = tint(theme.grid, 1, 0.3 * opacity);
       context.stroke();
     }
   }
@@ -133,7 +139,10 @@ export class Ground {
     const path = new Path2D();
     for (const bone of shot.actor.figure.bones) {
       const [from, to] = shot.actor.ends(bone, frame);
-      camera.trace(path, [0, 0.25, 0.5, 0.75, 1].map((share) => this.under(add(from, sub(to, from), share))));
+      camera.trace(
+        path,
+        [0, 0.25, 0.5, 0.75, 1].map((share) => this.under(add(from, sub(to, from), share))),
+      );
     }
     context.strokeStyle = "#00000026";
     for (const width of [0.05, 0.034, 0.018]) {
@@ -158,7 +167,10 @@ export class Ground {
       // A recording may climb on things that are not in it.
       const height = this.patch || lowest - below < 0.1 * shot.size ? below : lowest;
       context.beginPath();
-      camera.trace(context, ring(shot, u, v, radius, () => height, 24));
+      camera.trace(
+        context,
+        ring(shot, u, v, radius, () => height, 24),
+      );
       context.fill();
       context.stroke();
     }

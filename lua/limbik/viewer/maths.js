@@ -19,8 +19,8 @@ export function roundStep(least) {
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }
 
-// A "#rrggbb" colour made lighter or darker, and see-through.
-export function tint(color, light = 1, alpha = 1) {
-  const part = (at) => Math.round(parseInt(color.slice(at, at + 2), 16) * light);
-  return `rgba(${part(1)},${part(3)},${part(5)},${alpha})`;
-}
+// The red, green and blue of "#rrggbb".
+export const channels = (color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
+
+// A colour made lighter or darker, and see-through.
+export const tint = (color, light = 1, alpha = 1) => `rgba(${scale(channels(color), light).map(Math.round)},${alpha})`;

@@ -25,7 +25,10 @@ export class Actor {
 
   ends(bone, frame) {
     const from = this.position(bone.from, frame);
-    return [from, bone.to ? this.position(bone.to, frame) : add(from, rotate(this.rotation(bone.from, frame), bone.tip))];
+    return [
+      from,
+      bone.to ? this.position(bone.to, frame) : add(from, rotate(this.rotation(bone.from, frame), bone.tip)),
+    ];
   }
 }
 
@@ -76,13 +79,24 @@ export class Shot {
     const count = Math.min(this.count, FRAMING_SAMPLES);
     const frames = Array.from({ length: count }, (_, i) => Math.floor(((i + 0.5) * this.count) / count));
     const samples = frames.map((frame) => this.points(frame));
-    const reach = (points, center) => points.reduce((most, point) => Math.max(most, norm(sub(point, center))), 0);
     const center = middleOf(samples.flat());
-    const whole = reach(samples.flat(), center);
-    const reaches = frames.map((frame, i) => reach(samples[i], this.center(frame))).sort((a, b) => a - b);
-    const following = reaches[Math.floor(0.9 * count)];
-    this.fixedCenter = whole < 1.3 * following ? center : null;
-    this.radius = Math.max(this.fixedCenter ? whole : following, 0.3 * this.size);
+    const whole = this.extent(samples.flat(), center);
+    const each = frames.map((frame, i) => this.extent(samples[i], this.center(frame)));
+    const following = [0, 1].map((part) => each.map((one) => one[part]).sort((a, b) => a - b)[Math.floor(0.9 * count)]);
+    this.fixedCenter = Math.hypot(...whole) < 1.25 * Math.hypot(...following) ? center : null;
+    [this.halfWidth, this.halfHeight] = (this.fixedCenter ? whole : following).map((half) => half + 0.03 * this.size);
+    this.radius = Math.max(this.halfWidth, this.halfHeight);
+  }
+
+  // How far the points reach from `center`, across the ground and in height.
+  extent(points, center) {
+    return points.reduce(
+      ([width, height], point) => {
+        const [u, v, up] = this.toGround(sub(point, center));
+        return [Math.max(width, Math.hypot(u, v)), Math.max(height, Math.abs(up))];
+      },
+      [0, 0],
+    );
   }
 
   middle(frame) {

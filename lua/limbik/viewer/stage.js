@@ -65,8 +65,11 @@ export function drawStage(canvas, state) {
   const { camera, shot, frame, layers, theme } = state;
   const context = freshContext(canvas);
   const ground = new Ground(shot, frame);
-  const layer = (name, width) => layers[name] && shot.lines[name] && drawLines(context, camera, shot.lines[name].row(frame), width);
-  const planted = shot.lanes.filter((lane) => layers.feet && lane.planted?.[frame] > 0.5).flatMap((lane) => lane.joints);
+  const layer = (name, width) =>
+    layers[name] && shot.lines[name] && drawLines(context, camera, shot.lines[name].row(frame), width);
+  const planted = shot.lanes
+    .filter((lane) => layers.feet && lane.planted?.[frame] > 0.5)
+    .flatMap((lane) => lane.joints);
   camera.aim(shot, frame, canvas.clientWidth, canvas.clientHeight);
 
   if (layers.ground) ground.draw(context, camera, theme);

@@ -52,7 +52,8 @@ export class Timeline {
     const last = Math.min(values.length - 1, Math.ceil(this.first + this.span));
     for (let frame = Math.floor(this.first / step) * step; frame <= last; frame += step) {
       let [low, high] = [Infinity, -Infinity];
-      for (const value of values.subarray(frame, frame + step)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+      for (const value of values.subarray(frame, frame + step))
+        [low, high] = [Math.min(low, value), Math.max(high, value)];
       visit(frame, step, low, high);
     }
   }

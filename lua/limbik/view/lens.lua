@@ -1,0 +1,96 @@
+-- An orthographic camera for one panel of a picture, and the shapes that are drawn through it.
+local ik = require("limbik")
+local svg = require("limbik.view.svg")
+
+---@class limbik.Lens
+---@field right limbik.Vec3
+---@field up limbik.Vec3
+---@field back limbik.Vec3 towards the viewer
+---@field center limbik.Vec3 what the middle of the panel shows
+---@field pixels number to a unit
+---@field width number
+---@field height number
+local Lens = {}
+Lens.__index = Lens
+
+local FILL = 0.84
+
+---@param shot limbik.Shot
+---@param settings { width: number, height: number, yaw: number, pitch: number }
+---@return limbik.Lens
+function Lens.new(shot, settings)
+  local right = ik.quat.axis_angle(shot.up, settings.yaw) * shot.up:cross(shot.front) --[[@as limbik.Vec3]]
+  local back = right:cross(shot.up) * math.cos(settings.pitch) + shot.up * math.sin(settings.pitch)
+  local lens = { right = right, up = back:cross(right), back = back, center = ik.vec3(), pixels = 1 }
+  lens.width, lens.height = settings.width, settings.height
+  return setmetatable(lens, Lens)
+end
+
+---@param points limbik.Vec3[]
+---@param axis limbik.Vec3
+---@return number low, number high
+local function span(points, axis)
+  local low, high = math.huge, -math.huge
+  for _, point in ipairs(points) do
+    low, high = math.min(low, point:dot(axis)), math.max(high, point:dot(axis))
+  end
+  return points[1] and low or 0, points[1] and high or 0
+end
+
+-- Chooses one scale for all the panels, and gives each its centre. `anchors` keep the ground at one height in all.
+---@param panels limbik.Vec3[][] the points that each must show
+---@param anchors limbik.Vec3[] a point on the ground for each
+---@param least number the smallest extent to fill a panel with
+---@return limbik.Vec3[] centers
+function Lens:fit(panels, anchors, least)
+  local widest, lowest, highest, centers = least, 0, 0, {}
+  for i, points in ipairs(panels) do
+    local left, right = span(points, self.right)
+    local low, high = span(points, self.up)
+    local level = anchors[i]:dot(self.up)
+    widest, lowest, highest =
+      math.max(widest, right - left), math.min(lowest, low - level), math.max(highest, high - level)
+    centers[i] = self.right * ((left + right) / 2) + self.up * level
+  end
+  self.pixels = FILL * math.min(self.width / widest, self.height / math.max(highest - lowest, least))
+  for i, center in ipairs(centers) do
+    centers[i] = center + self.up * ((lowest + highest) / 2)
+  end
+  return centers
+end
+
+---@param point limbik.Vec3
+---@return number x, number y
+function Lens:project(point)
+  local offset = point - self.center
+  return self.width / 2 + offset:dot(self.right) * self.pixels, self.height / 2 - offset:dot(self.up) * self.pixels
+end
+
+-- Path data for a line through the points.
+---@param points limbik.Vec3[]
+---@return string
+function Lens:trace(points)
+  local words = {}
+  for i, point in ipairs(points) do
+    words[i] = svg.fill("? ?", self:project(point))
+  end
+  return points[2] and "M" .. table.concat(words, " ") or ""
+end
+
+-- One element for many lines.
+---@param lines limbik.Vec3[][]
+---@param color string
+---@param width number
+---@param opacity? string
+---@return string
+function Lens:stroke(lines, color, width, opacity)
+  local paths = {}
+  for i, points in ipairs(lines) do
+    paths[i] = self:trace(points)
+  end
+  local data = table.concat(paths)
+  local pattern = '<path d="?" fill="none" stroke="?" stroke-width="?" opacity="?"/>'
+  return data ~= "" and svg.fill(pattern, data, color, width, opacity or "1") or ""
+end
+
+return Lens
