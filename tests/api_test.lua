@@ -11,6 +11,9 @@ local suite = support.suite()
 
 -- One object of each type that is written in Lua, by the name of its class in snake case.
 local lua_objects = {
+  motion = function()
+    return require("limbik.testing").run(ik.scene(), { seconds = 0.1 })
+  end,
   bake_job = function()
     local asset = assert(ik.parse((require("lib.biped").walk({ cycles = 1 }))))
     return ik.bake_job(asset, asset:clip(1))

@@ -177,6 +177,83 @@ function suite.test_a_clip_brings_its_own_feet()
   end
 end
 
+function suite.test_reached()
+  local _, hip, _, foot = leg()
+  local chain = ik.chain({ root = hip, tip = foot })
+  local function each(time)
+    chain:set_target(time < 0.55 and 1 or 2 + time, 2, 0)
+  end
+  local motion = testing.run(chain, { rate = 10, each = each })
+  testing.assert_reached(motion, { to = 0.5 })
+  local text = "'foot' misses its target by 1 at frame 10 (1.000 s); allowed 0.01; the first miss is at frame 6"
+  assert_fails(text, testing.assert_reached, motion, { tolerance = 0.01 })
+end
+
+function suite.test_reached_measures_the_pose_and_not_the_solvers_word()
+  local _, hip, _, foot = leg()
+  local chain, aim = ik.chain({ root = hip, tip = foot }), ik.aim({ tip = hip, target = { 0, 2, 5 } })
+  chain:solve(1, 1, 0)
+  testing.assert_reached(chain)
+  hip:set_position(0, 2, 0.5)
+  assert_fails("'foot' misses its target by 0.5;", testing.assert_reached, chain)
+  aim:solve()
+  testing.assert_reached(aim)
+  hip:rotate({ 0, 1, 0 }, 0.25)
+  assert_fails("'hip' misses its target by 0.25 rad", testing.assert_reached, aim)
+end
+
+function suite.test_limits()
+  local scene, hip, knee = leg()
+  support.assert_error("no joint with a limit", testing.assert_limits, scene)
+  knee:rotate({ 0, 1, 0 }, 1)
+  scene:mark_rest()
+  knee:set_limit({ type = "hinge", axis = { 1, 0, 0 }, min = 0.5, max = 3 })
+  hip:set_limit({ type = "cone", axis = { 0, 1, 0 }, swing = 1, twist_min = -0.25, twist_max = 0.25 })
+  local function posed(node, axis, angle)
+    scene:reset()
+    knee:rotate({ 1, 0, 0 }, 1)
+    node:rotate(axis, angle)
+    return scene
+  end
+  testing.assert_limits(posed(hip, { 0, 0, 1 }, 1))
+  assert_fails("'knee' leaves its limit by 0.25 rad", testing.assert_limits, posed(knee, { 1, 0, 0 }, 2.25))
+  assert_fails("'knee' leaves its limit by 0.5 rad", testing.assert_limits, posed(knee, { 1, 0, 0 }, -1))
+  assert_fails("'knee' leaves its limit by 0.1 rad", testing.assert_limits, posed(knee, { 0, 0, 1 }, 0.1))
+  assert_fails("'hip' leaves its limit by 0.5 rad", testing.assert_limits, posed(hip, { 1, 0, 0 }, 1.5))
+  assert_fails("'hip' leaves its limit by 0.75 rad", testing.assert_limits, posed(hip, { 0, 1, 0 }, -1))
+  testing.assert_limits(scene, { joints = { knee } })
+end
+
+function suite.test_a_walker_brings_its_own_feet_and_ground()
+  local creatures = require("lib.creatures")
+  local function walked(push)
+    local spider = creatures.spider()
+    local walker = ik.walker({ body = spider.body, legs = spider.legs, ground = ik.ground.height(creatures.hills) })
+    local function shove()
+      spider.body:set_position(ik.vec3(spider.body:position()) + push)
+    end
+    return testing.run(ik.rig({ steps = { creatures.circle(spider.body, 0.8, 4), walker, shove } }), { seconds = 0.5 })
+  end
+  local clean = walked({ 0, 0, 0 })
+  testing.assert_no_slide(clean)
+  testing.assert_no_sink(clean)
+  assert_fails("sinks by", testing.assert_no_sink, walked({ 0, -0.05, 0 }))
+  assert_fails("slides by", testing.assert_no_slide, clean, { ground_velocity = { 0, 0, 1 } })
+end
+
+function suite.test_a_failure_can_leave_a_page()
+  local verdict = require("limbik.testing.verdict")
+  local settings = { pages = verdict.settings.pages or false }
+  testing.configure({ pages = support.scratch("pages") })
+  local jump = moved(function(at)
+    at.foot:set_position(at.frame >= 6 and 0.5 or 0, -1, 0)
+  end)
+  local _, message = pcall(testing.assert_no_pops, jump)
+  testing.configure(settings)
+  local page = support.read(message:match("\nsee (.*%.html)$"))
+  lu.assertStrContains(page, [["focus":{"frame":6,"joint":3,"message":"'foot' jumps by 0.5 at frame 6]])
+end
+
 local function updating(call, ...)
   local settings = require("limbik.testing.verdict").settings
   local on_update, written = settings.on_update, false

@@ -49,7 +49,7 @@ ik.svg = {}
 ---@class limbik.PictureOptions: limbik.ShowOptions
 ---@field width? number Pixels.
 ---@field height? number
----@field yaw? number Radians round the subject, from its front towards its left. Default 0.9.
+---@field yaw? number Radians round the subject, from its front towards its left. Default: a three-quarter view.
 ---@field pitch? number Radians above the horizon. Default 0.3.
 
 ---@class limbik.PoseSvgOptions: limbik.PictureOptions

@@ -13,6 +13,7 @@
 ---@field tolerance? number
 ---@field planted? boolean This and the rest are for feet.
 ---@field up? number[]
+---@field carried? number How far a foot placement with no root has taken the body up hills.
 ---@field toe? limbik.Node
 ---@field toe_end? limbik.Node
 ---@field ground? limbik.Ground

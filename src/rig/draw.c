@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { RING_SEGMENTS = 12 };
+enum { RING_SEGMENTS = 16 };
 
 // Shares of a chain's length, and of a bone's.
 #define MARKER_SHARE 0.045F

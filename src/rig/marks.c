@@ -1,7 +1,5 @@
 #include "rig/marks.h"
 
-#include <string.h>
-
 bool lk_mark_span(lk_scene *scene, lk_node root, lk_node tip, lk_mark *mark) {
   if (!scene_has(scene, root) || !scene_has(scene, tip)) {
     return false;
@@ -21,19 +19,12 @@ bool lk_mark_span(lk_scene *scene, lk_node root, lk_node tip, lk_mark *mark) {
 }
 
 bool lk_step_mark(lk_step *step, size_t index, lk_mark *out) {
-  static const struct {
-    const char *name;
-    bool (*read)(lk_step *step, size_t index, lk_mark *out);
-  } readers[] = {
-      {"chain", lk_chain_mark},
-      {"tree", lk_tree_mark},
-      {"aim", lk_aim_mark},
-      {"walker", lk_walker_mark},
-  };
+  static const lk_mark_reader *const readers[] = {
+      &lk_chain_marks, &lk_tree_marks, &lk_aim_marks, &lk_walker_marks, &lk_placement_marks, NULL};
   *out = (lk_mark){.type = LK_MARK_NONE};
-  for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
-    if (strcmp(step->object.kind->name, readers[i].name) == 0) {
-      return readers[i].read(step, index, out);
+  for (size_t i = 0; readers[i]; i++) {
+    if (step->object.kind == readers[i]->kind) {
+      return readers[i]->read(step, index, out);
     }
   }
   return false;

@@ -29,6 +29,7 @@ typedef struct lk_mark {
   lk_node toes[2];
   lk_vec3 normal; // of the ground under the foot
   lk_ground *ground;
+  float carried; // how far a foot placement with no root has taken the body up hills
 } lk_mark;
 
 // False when `index` is past the step's last mark. A rig has none of its own.
@@ -37,12 +38,14 @@ bool lk_step_mark(lk_step *step, size_t index, lk_mark *out);
 // Sets `root`, `tip`, `size` and `point`. False if either node is gone.
 bool lk_mark_span(lk_scene *scene, lk_node root, lk_node tip, lk_mark *mark);
 
-// As lk_step_mark, for one class each. `out` arrives zeroed.
-bool lk_chain_mark(lk_step *step, size_t index, lk_mark *out);
-bool lk_tree_mark(lk_step *step, size_t index, lk_mark *out);
-bool lk_aim_mark(lk_step *step, size_t index, lk_mark *out);
-bool lk_walker_mark(lk_step *step, size_t index, lk_mark *out);
-bool lk_placement_mark(lk_step *step, size_t index, lk_mark *out);
+// As lk_step_mark, for one class. `out` arrives zeroed.
+typedef struct lk_mark_reader {
+  const lk_class *kind;
+  bool (*read)(lk_step *step, size_t index, lk_mark *out);
+} lk_mark_reader;
+
+extern const lk_mark_reader lk_chain_marks, lk_tree_marks, lk_aim_marks, lk_walker_marks,
+    lk_placement_marks;
 
 // The next joint from the mark's tip towards its root, or LK_NO_SLOT after the root.
 static inline int32_t mark_next(const lk_scene *scene, const lk_mark *mark, int32_t slot) {

@@ -40,7 +40,7 @@ static void measure_goal(float tolerance, lk_mark *out) {
   out->tolerance = (tolerance > 0 ? tolerance : DEFAULT_TOLERANCE * out->size) + rounding;
 }
 
-bool lk_chain_mark(lk_step *step, size_t index, lk_mark *out) {
+static bool read_chain(lk_step *step, size_t index, lk_mark *out) {
   const lk_chain *chain = (const lk_chain *)step;
   lk_chain_options options = lk_chain_get_options(chain);
   if (index == 0 && lk_mark_span(step->scene, options.root, options.tip, out)) {
@@ -50,7 +50,7 @@ bool lk_chain_mark(lk_step *step, size_t index, lk_mark *out) {
   return index == 0;
 }
 
-bool lk_tree_mark(lk_step *step, size_t index, lk_mark *out) {
+static bool read_tree(lk_step *step, size_t index, lk_mark *out) {
   const lk_tree *tree = (const lk_tree *)step;
   if (index >= tree->options.effector_count) {
     return false;
@@ -71,7 +71,7 @@ bool lk_tree_mark(lk_step *step, size_t index, lk_mark *out) {
   return true;
 }
 
-bool lk_aim_mark(lk_step *step, size_t index, lk_mark *out) {
+static bool read_aim(lk_step *step, size_t index, lk_mark *out) {
   lk_aim *aim = (lk_aim *)step;
   const lk_aim_options *options = &aim->options;
   lk_node root = node_is_none(options->root) ? options->tip : options->root;
@@ -92,3 +92,7 @@ bool lk_aim_mark(lk_step *step, size_t index, lk_mark *out) {
   out->size = lk_max(out->size, v3_length(wanted) / 2);
   return true;
 }
+
+const lk_mark_reader lk_chain_marks = {&lk_chain_class, read_chain};
+const lk_mark_reader lk_tree_marks = {&lk_tree_class, read_tree};
+const lk_mark_reader lk_aim_marks = {&lk_aim_class, read_aim};

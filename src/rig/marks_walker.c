@@ -2,7 +2,7 @@
 #include "legs/walker.h"
 #include "rig/marks.h"
 
-bool lk_walker_mark(lk_step *step, size_t index, lk_mark *out) {
+static bool read_walker(lk_step *step, size_t index, lk_mark *out) {
   lk_walker *walker = (lk_walker *)step;
   if (index >= (size_t)walker->count) {
     return false;
@@ -26,3 +26,5 @@ bool lk_walker_mark(lk_step *step, size_t index, lk_mark *out) {
   out->ground = walker->options.ground;
   return true;
 }
+
+const lk_mark_reader lk_walker_marks = {&lk_walker_class, read_walker};

@@ -24,6 +24,7 @@ local AXES = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { -1, 0, 0 }, { 0, -1, 0 }
 -- Half widths: of a bone's length, within these shares of the body's size.
 local SLENDERNESS, THINNEST, THICKEST = 0.13, 0.004, 0.028
 local HEAD_SLENDERNESS = 0.36
+local FEW_JOINTS = 10
 
 -- Names tell the sides; where they are silent, the legs that were found do.
 ---@param take limbik.Take
@@ -109,35 +110,11 @@ local function add_leaf_bones(take, shown, offsets, child_counts)
   end
 end
 
--- Some rigs hang their feet from the root, as handles. They are drawn at the ends of their legs.
----@param take limbik.Take
----@param body limbik.Skeleton
----@param feet limbik.Foot[]
-local function attach_feet(take, body, feet)
-  local function is_below(joint, above)
-    while joint ~= 0 and joint ~= above do
-      joint = take.parents[joint]
-    end
-    return joint == above
-  end
-  for _, foot in ipairs(feet) do
-    local ankle, knee = take.index[foot.ankle], take.index[foot.knee]
-    if ankle and knee and not is_below(ankle, knee) then
-      local root = take.parents[ankle]
-      for joint, parent in ipairs(is_below(knee, root) and body.parents or {}) do
-        body.hidden[joint] = body.hidden[joint] or joint == root
-        body.parents[joint] = (parent == root or joint == root) and 0 or parent
-      end
-      body.parents[ankle], body.hidden[ankle] = knee, false
-    end
-  end
-end
-
 ---@param take limbik.Take
 ---@return limbik.Figure
 function figure.of(take)
-  local body, feet = skeleton.of(take), ik.find_feet(take.subject.scene)
-  attach_feet(take, body, feet)
+  local body = skeleton.of(take)
+  local feet = body.feet
   local pose, sides = take.frame(math.ceil(take.count / 2)).pose, sides_of(take, feet)
   local shown, offsets, child_counts = { joints = {}, bones = {}, size = body.size }, {}, {}
   for joint, parent in ipairs(body.parents) do
@@ -152,8 +129,8 @@ function figure.of(take)
       local bone = shaped(offset, body.size, is_skull)
       -- The struts from a pelvis or a chest to its limbs are part of the trunk.
       bone.from, bone.to, bone.side = parent, joint, sides[parent]
-      local is_crowded = child_counts[parent] > 3 or #feet > 4
-      bone.width = math.max(bone.width * (is_crowded and 0.65 or 1), THINNEST * body.size / 2)
+      local room = (child_counts[parent] > 3 or #feet > 4) and 0.65 or #body.parents < FEW_JOINTS and 1.5 or 1
+      bone.width = math.max(bone.width * room, THINNEST * body.size / 2)
       shown.bones[#shown.bones + 1], offsets[joint] = bone, offset
       for _, look in ipairs(is_skull and {} or { shown.joints[parent], shown.joints[joint] }) do
         look.radius = math.max(look.radius, 0.55 * bone.width)

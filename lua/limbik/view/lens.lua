@@ -14,6 +14,7 @@ local Lens = {}
 Lens.__index = Lens
 
 local FILL = 0.84
+local SPARE = 40 -- pixels
 
 ---@param shot limbik.Shot
 ---@param settings { width: number, height: number, yaw: number, pitch: number }
@@ -41,8 +42,9 @@ end
 ---@param panels limbik.Vec3[][] the points that each must show
 ---@param anchors limbik.Vec3[] a point on the ground for each
 ---@param least number the smallest extent to fill a panel with
+---@param may_shrink boolean whether to give up height that is not needed
 ---@return limbik.Vec3[] centers
-function Lens:fit(panels, anchors, least)
+function Lens:fit(panels, anchors, least, may_shrink)
   local widest, lowest, highest, centers = least, 0, 0, {}
   for i, points in ipairs(panels) do
     local left, right = span(points, self.right)
@@ -52,7 +54,9 @@ function Lens:fit(panels, anchors, least)
       math.max(widest, right - left), math.min(lowest, low - level), math.max(highest, high - level)
     centers[i] = self.right * ((left + right) / 2) + self.up * level
   end
-  self.pixels = FILL * math.min(self.width / widest, self.height / math.max(highest - lowest, least))
+  local tallest = math.max(highest - lowest, least)
+  self.pixels = FILL * math.min(self.width / widest, self.height / tallest)
+  self.height = may_shrink and math.min(self.height, math.ceil(tallest * self.pixels / FILL + SPARE)) or self.height
   for i, center in ipairs(centers) do
     centers[i] = center + self.up * ((lowest + highest) / 2)
   end

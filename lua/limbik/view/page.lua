@@ -103,7 +103,7 @@ end
 local function pack_lanes(shot)
   local take, lanes = shot.take, {}
   local curves, order = pack_curves(take)
-  for i, foot in ipairs(shot.footing.feet) do
+  for _, foot in ipairs(shot.footing.feet) do
     local values = curves[foot.curve]
     local lane = { name = values and foot.curve or foot.name, joints = foot.joints, values = values }
     lane.side = shot.figure.joints[foot.joints[1]].side
@@ -117,7 +117,7 @@ local function pack_lanes(shot)
         return foot.detected:evaluate((frame - 1) / math.max(1, take.count - 1))
       end)
     end
-    lanes[i], curves[foot.curve or ""] = lane, nil
+    lanes[#lanes + 1], curves[foot.curve or ""] = lane.planted and lane, nil
   end
   for _, name in ipairs(order) do
     local side = names.meaning(name).side or "Middle"
@@ -140,6 +140,7 @@ local function pack_shot(shot, index_of)
     figure = index_of(shot.figure),
     axes = { across = { across:unpack() }, up = { shot.up:unpack() }, along = { along:unpack() } },
     front = { shot.front:unpack() },
+    yaw = shot.yaw,
     floor = shot.floor,
     groundVelocity = shot.footing.ground_velocity,
     poses = pack_poses(take.count, shot.figure, function(frame)

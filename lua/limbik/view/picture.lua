@@ -13,7 +13,7 @@ local picture = {}
 
 local MOST_PANELS, LARGEST = 200, 1e5
 local TRAIL_SECONDS, FLOOR_CELLS, CAPTION = 0.8, 6, 22
-local FADE = '<defs><radialGradient id="limbik-fade"><stop offset=".35" stop-color="?" stop-opacity=".5"/>'
+local FADE = '<defs><radialGradient id="limbik-fade"><stop offset=".35" stop-color="?" stop-opacity=".36"/>'
   .. '<stop offset="1" stop-color="?" stop-opacity="0"/></radialGradient></defs>'
 
 -- The point of the ground under another.
@@ -60,7 +60,7 @@ end
 ---@param time number
 ---@return limbik.Vec3[][]
 local function floor_lines(shot, middle, time)
-  local gap, lines, axes = svg.round_step(shot.figure.size / 10), {}, { terrain.axes(shot.up) }
+  local gap, lines, axes = svg.round_step(shot.figure.size / 8), {}, { terrain.axes(shot.up) }
   local origin = middle - ik.vec3(shot.footing.ground_velocity) * time
   for i, axis in ipairs(axes) do
     local other, offset = axes[3 - i] * (FLOOR_CELLS * gap), origin:dot(axis) % gap
@@ -184,22 +184,23 @@ local function draw(shot, indices, given, width, height)
   width, height = math.min(given.width or width, LARGEST), math.min(given.height or height, LARGEST)
   local caption = indices[2] and math.min(CAPTION, height / 2) or 0
   local view =
-    { width = width / #indices, height = height - caption, yaw = given.yaw or 0.9, pitch = given.pitch or 0.3 }
+    { width = width / #indices, height = height - caption, yaw = given.yaw or shot.yaw, pitch = given.pitch or 0.3 }
   local lens, panels, points, anchors = Lens.new(shot, view), {}, {}, {}
   for i, index in ipairs(indices) do
     panels[i] = panel_of(shot, index)
     points[i], anchors[i] = panels[i].points, panels[i].anchor
   end
   local parts = { svg.fill(FADE, theme.grid, theme.grid) }
-  for i, center in ipairs(lens:fit(points, anchors, 0.3 * shot.figure.size)) do
+  for i, center in ipairs(lens:fit(points, anchors, 0.3 * shot.figure.size, not given.height)) do
     local left = (i - 1) * view.width
     lens.center = center
-    parts[#parts + 1] = svg.fill('<svg x="?" width="?" height="?">', left, view.width, view.height)
+    parts[#parts + 1] = svg.fill('<svg x="?" width="?" height="?">', left, view.width, lens.height)
     parts[#parts + 1] = draw_panel(lens, shot, panels[i]) .. "</svg>"
     local time = ("%.2f s"):format(shot.take:time(indices[i]))
-    parts[#parts + 1] = indices[2] and svg.text(left + view.width / 2, height - 9, time, theme.faint, "middle")
+    parts[#parts + 1] = indices[2]
+      and svg.text(left + view.width / 2, lens.height + caption - 9, time, theme.faint, "middle")
   end
-  return svg.document(width, height, parts, given.title)
+  return svg.document(width, lens.height + caption, parts, given.title)
 end
 
 ---@param caller string
@@ -239,7 +240,7 @@ function picture.strip(value, given)
   for i = 1, count do
     indices[i] = first + math.floor((last - first) * (i - 1) / math.max(1, count - 1) + 0.5)
   end
-  return draw(shot, indices, checked, math.max(480, 160 * count), 260)
+  return draw(shot, indices, checked, math.max(480, 180 * count), 280)
 end
 
 return picture

@@ -7,6 +7,7 @@ local svg = require("limbik.view.svg")
 local report = {}
 
 local CARD_WIDTH = 480
+local WORTH_A_LOOK = 0.3
 local LEAST_LIFT = 0.15 -- leg lengths at the top of a lane, so that the noise of a standing foot stays flat
 
 ---@param bake table a limbik.Bake whose feet have `heights`
@@ -51,10 +52,10 @@ local function bake_card(path, bake)
   local settings = { width = CARD_WIDTH, is_compact = true, to = bake.normalized and 1 or bake.duration }
   settings.unit = bake.normalized and "" or nil
   local body = "<p>" .. markup.text(facts) .. "</p>" .. plot.lanes(lanes_of(bake), settings)
-  local is_doubtful = bake.reasons[1] ~= nil
+  local is_doubtful = bake.doubt >= WORTH_A_LOOK
   local badge = is_doubtful and ("doubt %.2f"):format(bake.doubt) or "clear"
   local name = bake.clip ~= "" and bake.clip or "Clip " .. (bake.index or 1)
-  return card(is_doubtful and "doubtful" or "clear", name, badge, bake.reasons, body)
+  return card(is_doubtful and "doubtful" or "clear", name, badge, is_doubtful and bake.reasons or {}, body)
 end
 
 ---@param results { path: string, error: string?, bakes: table[]? }[]
@@ -70,8 +71,8 @@ function report.html(results)
       add(math.huge, card("failed", result.path, "failed", { result.error }, ""))
     end
     for _, bake in ipairs(result.bakes or {}) do
-      clips, doubtful = clips + 1, doubtful + (bake.reasons[1] and 1 or 0)
-      add(bake.doubt + (bake.reasons[1] and 1 or 0), bake_card(result.path, bake))
+      clips, doubtful = clips + 1, doubtful + (bake.doubt >= WORTH_A_LOOK and 1 or 0)
+      add(bake.doubt, bake_card(result.path, bake))
     end
   end
   table.sort(entries, function(a, b)

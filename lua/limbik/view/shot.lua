@@ -14,6 +14,7 @@ local terrain = require("limbik.view.terrain")
 ---@field footing limbik.Footing
 ---@field up limbik.Vec3
 ---@field front limbik.Vec3 level, the way that the figure faces at first
+---@field yaw number from there round to where it is best seen from
 ---@field floor number
 ---@field trails integer[] the joints that leave one: feet, and the tips of chains
 ---@field before? { figure: limbik.Figure, pose: fun(frame: integer): number[] }
@@ -22,11 +23,13 @@ local shot = {}
 
 local UP = { x = { 1, 0, 0 }, y = { 0, 1, 0 }, z = { 0, 0, 1 } }
 local FLOOR_SAMPLES = 60
+-- A body is best seen from near its side; a bare chain is often built in the plane that faces front.
+local BODY_YAW, PLAIN_YAW = 1, 0.4
 
 ---@param take limbik.Take
 ---@param shown limbik.Figure
 ---@param up limbik.Vec3
----@return limbik.Vec3
+---@return limbik.Vec3 front, number yaw
 local function front_of(take, shown, up)
   -- Not the first frame, which in a recording is often a pose added for calibration.
   local pose, sums, counts = take.frame(math.min(3, take.count)).pose, {}, {}
@@ -38,7 +41,10 @@ local function front_of(take, shown, up)
   end
   local left = sums.Left and sums.Right and sums.Left / counts.Left - sums.Right / counts.Right or ik.vec3()
   local front = left:cross(up)
-  return front:length() > 0.01 * shown.size and front:normalized() or select(2, terrain.axes(up))
+  if front:length() > 0.01 * shown.size then
+    return front:normalized(), BODY_YAW
+  end
+  return select(2, terrain.axes(up)), PLAIN_YAW
 end
 
 -- Under the lowest joint, or through the origin if that is not far below.
@@ -84,6 +90,22 @@ local function poses_in_step(take, other)
   end
 end
 
+-- The pose before IK. Where the IK itself carries the body over hills, it is carried along, to stay comparable.
+---@param frame limbik.Frame
+---@return number[]
+local function as_animated(frame)
+  local shift, pose = { 0, 0, 0, 0, 0, 0, 0 }, {}
+  for _, mark in ipairs(frame.before and frame.marks or {}) do
+    for axis = 1, (mark.carried or 0) ~= 0 and 3 or 0 do
+      shift[axis] = mark.up[axis] * mark.carried
+    end
+  end
+  for i, value in ipairs(frame.before or frame.pose) do
+    pose[i] = value + shift[(i - 1) % motion.STRIDE + 1]
+  end
+  return pose
+end
+
 ---@param take limbik.Take
 ---@param settings { name?: string, up?: string, before?: limbik.Take, figure?: limbik.Figure }
 ---@return limbik.Shot
@@ -94,7 +116,7 @@ function shot.of(take, settings)
     up = ik.vec3(UP[settings.up:sub(-1)]) * (#settings.up == 2 and -1 or 1)
   end
   local made = { name = settings.name or "", take = take, figure = shown, footing = footing, up = up }
-  made.front, made.trails = front_of(take, shown, up), trails_of(take, footing)
+  made.trails, made.front, made.yaw = trails_of(take, footing), front_of(take, shown, up)
   made.floor = up:dot(footing.up) > 0.999 and footing.floor or floor_of(take, shown, up)
   if before then
     local is_same = before.subject.scene == take.subject.scene
@@ -102,7 +124,7 @@ function shot.of(take, settings)
   elseif take.frame(take.count).before then
     made.before = { figure = shown }
     function made.before.pose(index)
-      return take.frame(index).before or take.frame(index).pose
+      return as_animated(take.frame(index))
     end
   end
   return made

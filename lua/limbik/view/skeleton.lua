@@ -1,9 +1,11 @@
 -- Decides which nodes of a scene are the body, and which are handles, meshes and placeholders.
+local ik = require("limbik")
 local motion = require("limbik.view.motion")
 
 ---@class limbik.Skeleton
 ---@field hidden table<integer, boolean> by joint
 ---@field parents integer[] where each joint's bone starts; 0 for no bone
+---@field feet limbik.Foot[]
 ---@field size number the longest side of the box round the body
 
 local skeleton = {}
@@ -41,7 +43,7 @@ end
 ---@param a integer
 ---@param b integer
 ---@return number
-function skeleton.distance(pose, a, b)
+local function distance(pose, a, b)
   local ax, ay, az = motion.position(pose, a)
   local bx, by, bz = motion.position(pose, b)
   return math.sqrt((ax - bx) ^ 2 + (ay - by) ^ 2 + (az - bz) ^ 2)
@@ -129,7 +131,7 @@ local function hide_bases(take, pose, hidden, solved)
   end
   local size, bases = measure(take, pose, named), {}
   for joint, parent in ipairs(take.parents) do
-    if parent ~= 0 and rawget(named, parent) and skeleton.distance(pose, joint, parent) > BASE_BONE * size then
+    if parent ~= 0 and rawget(named, parent) and distance(pose, joint, parent) > BASE_BONE * size then
       local above = take.parents[parent]
       while above ~= 0 and named[above] do
         above = take.parents[above]
@@ -145,16 +147,69 @@ local function hide_bases(take, pose, hidden, solved)
 end
 
 ---@param take limbik.Take
+---@param joint integer
+---@param above integer
+---@return boolean
+local function is_below(take, joint, above)
+  while joint ~= 0 and joint ~= above do
+    joint = take.parents[joint]
+  end
+  return joint == above
+end
+
+-- On a body with legs, whatever its name, a node that leads to nothing but the pelvis is no part of it.
+---@param take limbik.Take
+---@param hidden table<integer, boolean>
+---@param hip integer
+local function hide_above_pelvis(take, hidden, hip)
+  local branches, path = {}, {}
+  for joint, parent in ipairs(take.parents) do
+    branches[parent] = (branches[parent] or 0) + (hidden[joint] and 0 or 1)
+  end
+  while take.parents[hip] ~= 0 do
+    hip = take.parents[hip]
+    path[#path + 1] = hip
+  end
+  for i = #path, 2, -1 do
+    if branches[path[i]] > 1 and not hidden[path[i]] then
+      break
+    end
+    hidden[path[i]] = true
+  end
+end
+
+-- Some rigs hang their feet from a root, as handles. They belong at the ends of their legs.
+---@param take limbik.Take
+---@param hidden table<integer, boolean>
+---@param feet limbik.Foot[]
+---@return table<integer, integer> knees by ankle
+local function attach_feet(take, hidden, feet)
+  local knees = {}
+  for _, foot in ipairs(feet) do
+    local ankle, knee = take.index[foot.ankle], take.index[foot.knee]
+    if ankle and knee and not is_below(take, ankle, knee) then
+      local root = take.parents[ankle]
+      hidden[root] = hidden[root] or is_below(take, knee, root)
+      knees[ankle], hidden[ankle] = knee, false
+    end
+  end
+  return knees
+end
+
+---@param take limbik.Take
 ---@return limbik.Skeleton
 function skeleton.of(take)
-  local frame = take.frame(math.ceil(take.count / 2))
+  local frame, feet = take.frame(math.ceil(take.count / 2)), ik.find_feet(take.subject.scene)
   local hidden, solved = find_controls(take, frame.marks)
+  local knees, parents = attach_feet(take, hidden, feet), {}
   hide_bases(take, frame.pose, hidden, solved)
-  local parents = {}
-  for joint, parent in ipairs(take.parents) do
-    parents[joint] = (hidden[joint] or hidden[parent]) and 0 or parent
+  if feet[2] and take.index[feet[1].hip] then
+    hide_above_pelvis(take, hidden, take.index[feet[1].hip])
   end
-  return { hidden = hidden, parents = parents, size = measure(take, frame.pose, hidden) }
+  for joint, parent in ipairs(take.parents) do
+    parents[joint] = knees[joint] or (hidden[joint] or hidden[parent]) and 0 or parent
+  end
+  return { hidden = hidden, parents = parents, feet = feet, size = measure(take, frame.pose, hidden) }
 end
 
 return skeleton

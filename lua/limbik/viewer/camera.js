@@ -1,7 +1,7 @@
 // A camera that orbits a point, and the canvas that it draws on.
 import { add, clamp, cross, dot, scale, sub, unit } from "./maths.js";
 
-const VIEWS = { reset: [0.9, 0.28], front: [0, 0.03], side: [Math.PI / 2, 0.03], top: [0, 1.55] };
+const VIEWS = { reset: [null, 0.28], front: [0, 0.03], side: [Math.PI / 2, 0.03], top: [0, 1.55] };
 const DISTANCE = 4.5; // in radii of what is shown
 const FILL = 0.41; // of the canvas, for half of what is shown
 
@@ -42,6 +42,7 @@ export class Camera {
 
   aim(shot, frame, width, height) {
     const { up } = shot.axes;
+    this.yaw ??= shot.yaw;
     const level = add(scale(shot.front, Math.cos(this.yaw)), cross(up, shot.front), Math.sin(this.yaw));
     this.back = add(scale(level, Math.cos(this.pitch)), up, Math.sin(this.pitch));
     this.right = unit(cross(up, this.back));
@@ -49,7 +50,7 @@ export class Camera {
     this.distance = DISTANCE * shot.radius * Math.max(1, 1 / this.zoom);
     this.center = add(shot.center(frame), this.shift);
     this.eye = add(this.center, this.back, this.distance);
-    const tall = Math.hypot(shot.halfHeight, (0.3 + 0.75 * Math.sin(this.pitch) ** 2) * shot.halfWidth);
+    const tall = Math.hypot(shot.halfHeight, (0.55 + 0.5 * Math.sin(this.pitch) ** 2) * shot.halfWidth);
     this.pixels = FILL * this.zoom * Math.min((0.85 * width) / shot.halfWidth, height / tall);
     this.middle = [width / 2, height * 0.48];
   }

@@ -1,6 +1,7 @@
 // The viewer's state, and its clock.
 import { Camera } from "./camera.js";
 import { element, listen } from "./controls.js";
+import { Ground } from "./ground.js";
 import { clamp } from "./maths.js";
 import { Shot } from "./shot.js";
 import { drawStage } from "./stage.js";
@@ -117,6 +118,7 @@ class Viewer {
       this.lastTime = time;
       this.redraw();
     }
+    this.ground = new Ground(shot, this.frame);
     drawStage(element("stage"), this);
     if (shot.count > 1) this.timeline.draw(this);
     this.showTooltip();

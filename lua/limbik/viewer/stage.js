@@ -1,7 +1,6 @@
 // Draws one frame of a shot.
 import { drawAxes, drawBody, drawControls, drawGhost } from "./body.js";
 import { freshContext } from "./camera.js";
-import { Ground } from "./ground.js";
 import { add, tint } from "./maths.js";
 
 const TRAIL_SECONDS = 1.2;
@@ -62,9 +61,8 @@ function circleJoint(context, { camera, shot, frame }, joint, color) {
 }
 
 export function drawStage(canvas, state) {
-  const { camera, shot, frame, layers, theme } = state;
+  const { camera, shot, frame, ground, layers, theme } = state;
   const context = freshContext(canvas);
-  const ground = new Ground(shot, frame);
   const layer = (name, width) =>
     layers[name] && shot.lines[name] && drawLines(context, camera, shot.lines[name].row(frame), width);
   const planted = shot.lanes

@@ -3,7 +3,7 @@ import { freshContext } from "./camera.js";
 import { clamp, roundStep, tint } from "./maths.js";
 
 const RULER = 22;
-const RIGHT_MARGIN = 16;
+const RIGHT_MARGIN = 22;
 const WINDOW_SECONDS = 12;
 
 function rangeOf(values = []) {

@@ -37,6 +37,7 @@ static void set_node(lua_State *L, const char *key, lk_scene *scene, lk_node nod
 static void set_foot(lua_State *L, lk_scene *scene, const lk_mark *mark) {
   lua_pushboolean(L, mark->planted);
   lua_setfield(L, -2, "planted");
+  set_number(L, "carried", mark->carried);
   set_vector(L, "up", mark->direction);
   set_node(L, "toe", scene, mark->toes[0]);
   set_node(L, "toe_end", scene, mark->toes[1]);
