@@ -2,6 +2,7 @@
 #include "solve/aim.h"
 
 #include "base/range.h"
+#include "solve/aim_turn.h"
 #include "solve/limits.h"
 
 #include <float.h>
@@ -144,11 +145,11 @@ static void set_axes(lk_aim *aim) {
   // Without an up axis, this one serves only to turn right round: about the tip's Y if possible.
   lk_vec3 spare = fabsf(forward.y) < 0.9F ? v3(0, 1, 0) : v3(0, 0, 1);
   lk_vec3 side = v3_normalize_or(v3_cross(v3_normalize_or(options->up, spare), forward), spare);
-  const lk_vec3 axes[3] = {side, v3_cross(forward, side), forward};
-  for (int i = 0; i < 3; i++) {
-    memcpy(aim->axes[i], &axes[i], sizeof axes[i]);
-  }
-  aim->axes[2][3] = is_zero(options->offset) ? 0 : FLT_MAX;
+  lk_vec3 up = v3_cross(forward, side);
+  wide_quat frame =
+      aim_rotation_to((wide_vec3){up.x, up.y, up.z}, (wide_vec3){forward.x, forward.y, forward.z});
+  aim->frame = (lk_quat){frame.x, frame.y, frame.z, frame.w};
+  aim->has_offset = is_zero(options->offset) ? 0 : FLT_MAX;
   aim->has_up = !is_zero(options->up);
 }
 

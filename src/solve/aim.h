@@ -14,13 +14,14 @@ typedef struct lk_sight {
   lk_vec3 origin, forward, up;
 } lk_sight;
 
-// What a solve was asked, as the tip saw it in the input pose. A turn that changes much faster than
+// What a solve was asked, in the space of the root's parent. A turn that changes much faster than
 // this does is a flip.
 typedef struct lk_aim_request {
   lk_vec3 target; // of unit length
   float weight;
   lk_vec3 pole; // of unit length, or zero
   float age;    // 0, or 1 when there is no earlier solve to go on from
+  lk_quat pose; // of the tip, before the turn
 } lk_aim_request;
 
 typedef struct lk_aim_joint {
@@ -41,8 +42,8 @@ struct lk_aim {
   int iterations;   // that the last solve took
   lk_vec3 aimed_at; // world
   lk_aim_request request;
-  // The tip's axes, orthonormal: side, up, forward. Rows of four, for the kernel to gather.
-  float axes[3][4];
+  lk_quat frame;          // takes +Y and +Z to the tip's own up and forward
+  float has_offset;       // 0, or more than any scale
   lk_aim_options options; // `stiffness` lies after the joints
   lk_aim_joint joints[];  // from the root to the tip
 };

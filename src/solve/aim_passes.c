@@ -13,16 +13,15 @@ enum { SHARED_PASSES = 5, UPRIGHT_PASSES = 7 };
 #define LEAST_USE 0.45F
 #define FULL_USE 0.75F
 
-static lk_vec3 from_lane(wide_vec3 v) { return v3(v.x, v.y, v.z); }
+static lk_quat from_lane(wide_quat q) { return (lk_quat){q.x, q.y, q.z, q.w}; }
 static lk_vec3 unit_or_zero(lk_vec3 v) { return v3_normalize_or(v, v3(0, 0, 0)); }
 static view without_pole(view seen) { return (view){.target = seen.target}; }
 
 // Expresses the line of sight in every joint's frame.
 static void trace_sight(const aim_solver *s) {
   lk_aim *aim = s->aim;
-  const float *up = aim->axes[1], *forward = aim->axes[2];
-  lk_sight sight = {aim->options.offset, v3(forward[0], forward[1], forward[2]),
-                    v3(up[0], up[1], up[2])};
+  lk_sight sight = {aim->options.offset, quat_rotate(aim->frame, v3(0, 0, 1)),
+                    quat_rotate(aim->frame, v3(0, 1, 0))};
   for (int32_t i = aim->joint_count - 1; i >= 0; i--) {
     lk_aim_joint *joint = &aim->joints[i];
     lk_vec3 scale = blocks_scale(s->scene->local, slot_of(s, i));
@@ -66,28 +65,29 @@ float lk_aim_miss(const aim_solver *s) {
   return v3_angle(sight->forward, unit_or_zero(v3_sub(target, sight->origin)));
 }
 
-// The frame for a line of sight, and the request in it.
-static sight_frame frame_for(const lk_sight *sight, view seen, lk_aim_request *request) {
+static sight_frame frame_for(const lk_sight *sight, lk_vec3 target) {
   // Only proportions matter, and the frame's arithmetic needs lengths that floats can square.
-  lk_vec3 a = sight->origin, b = seen.target;
+  lk_vec3 a = sight->origin, b = target;
   float size = fabsf(a.x) + fabsf(a.y) + fabsf(a.z) + fabsf(b.x) + fabsf(b.y) + fabsf(b.z);
   float shrink = 1 / lk_max(size, 1e-36F);
-  sight_frame frame = sight_frame_for(to_lane(v3_scale(a, shrink)), to_lane(sight->forward),
-                                      to_lane(sight->up), to_lane(v3_scale(b, shrink)));
-  request->target = v3_normalize_or(from_lane(sight_components(&frame, to_lane(b))), v3(0, 0, 1));
-  request->pole = unit_or_zero(from_lane(sight_components(&frame, to_lane(seen.pole))));
-  return frame;
+  b = v3_scale(b, shrink);
+  return sight_frame_for(to_lane(v3_scale(a, shrink)), to_lane(sight->forward), to_lane(sight->up),
+                         v3_dot(b, b));
 }
 
 // The turn by which one joint could do everything.
 static lk_quat whole_turn(const aim_solver *s, int32_t joint, const lk_sight *sight, view seen) {
-  lk_aim_request request;
-  sight_frame frame = frame_for(sight, seen, &request);
+  sight_frame frame = frame_for(sight, seen.target);
+  lk_quat axes = from_lane(frame.rotation), inverse = quat_conjugate(axes);
+  lk_vec3 ahead = v3(0, 0, 1);
   if (joint_is_hinge(s->scene, slot_of(s, joint))) {
-    return lk_hinge_turn(s->scene, slot_of(s, joint), from_lane(frame.z), seen.target);
+    return lk_hinge_turn(s->scene, slot_of(s, joint), quat_rotate(axes, ahead), seen.target);
   }
-  wide_quat turn = aim_turn(&frame, to_lane(request.target), to_lane(request.pole));
-  return (lk_quat){turn.x, turn.y, turn.z, turn.w};
+  wide_mask has_roll;
+  wide_quat turn =
+      aim_orient(to_lane(v3_normalize_or(quat_rotate(inverse, seen.target), ahead)),
+                 to_lane(unit_or_zero(quat_rotate(inverse, seen.pole))), frame.lean, &has_roll);
+  return quat_mul(axes, quat_mul(quat_normalize(from_lane(turn)), inverse));
 }
 
 // A hinge can leave no part of its turn to a next hinge that lies across it, as in a turret.
@@ -198,10 +198,17 @@ int lk_aim_find_pose(const aim_solver *s) {
 }
 
 lk_aim_request lk_aim_describe(const aim_solver *s) {
-  lk_aim_request request = {.weight = s->aim->options.weight};
-  trace_sight(s);
-  frame_for(&aim_tip(s->aim)->sight, view_from(s, s->aim->joint_count - 1), &request);
-  return request;
+  lk_vec3 tip = v3(0, 0, 0);
+  lk_quat pose = quat_identity();
+  for (int32_t i = s->aim->joint_count - 1; i >= 0; i--) {
+    tip = point_in_parent(s->scene, slot_of(s, i), s->aim->joints[i].rotation, tip);
+    pose = quat_mul(s->aim->joints[i].rotation, pose);
+  }
+  return (lk_aim_request){
+      .target = unit_or_zero(v3_sub(s->outer.target, tip)),
+      .weight = s->aim->options.weight,
+      .pole = unit_or_zero(v3_add_scaled(s->outer.pole, tip, -s->outer.pole_is_point)),
+      .pose = quat_normalize(pose)};
 }
 
 void lk_aim_mend(const aim_solver *s, float largest) {
@@ -210,6 +217,7 @@ void lk_aim_mend(const aim_solver *s, float largest) {
 }
 
 bool lk_aim_is_finite(const aim_solver *s) {
+  trace_sight(s);
   bool is_finite = v3_is_finite(view_from(s, s->aim->joint_count - 1).target);
   for (int32_t i = 0; i < s->aim->joint_count; i++) {
     const lk_aim_joint *joint = &s->aim->joints[i];

@@ -107,9 +107,10 @@ static bool hold_target(const aim_solver *s, float part, float allowed) {
 // flip. A target that glides through such a place gets the flip over several solves.
 static void smooth_flip(const aim_solver *s, const lk_aim_request *request) {
   const lk_aim_request *last = &s->aim->request;
-  float allowed = sqrtf(aim_allowance_squared(to_lane(v3_sub(request->target, last->target)),
-                                              to_lane(v3_sub(request->pole, last->pole)),
-                                              request->weight - last->weight, last->age));
+  float posed = quat_angle(quat_mul(quat_conjugate(last->pose), request->pose));
+  float allowed = sqrtf(aim_allowance_squared(
+      to_lane(v3_sub(request->target, last->target)), to_lane(v3_sub(request->pole, last->pole)),
+      request->weight - last->weight, last->age + posed * posed));
   float change = 0, detour = 0;
   for (int32_t i = s->first; i <= s->last; i++) {
     lk_aim_joint *joint = &s->aim->joints[i];
