@@ -87,8 +87,9 @@ typedef struct lk_placed_foot {
   lk_foot_lock lock;
   lk_foot_landing landing;
   lk_foot_height height;
-  lk_vec3 goal, last_goal; // of the ankle
-  lk_quat turn;            // from the animated foot's world rotation to the goal's
+  lk_vec3 goal, last_goal;   // of the ankle
+  lk_quat turn;              // from the animated foot's world rotation to the goal's
+  lk_vec3 arms[SOLE_POINTS]; // from the ankle to the sole's points, after that turn
   lk_sole_state state;
 } lk_placed_foot;
 
@@ -145,11 +146,6 @@ static inline bool landing_is_on_steps(const lk_foot_landing *landing) {
   return landing->is_near && v3_dot(landing->axis, landing->axis) > 0;
 }
 
-// From the ankle to a point of the sole, once the foot has been turned.
-static inline lk_vec3 sole_arm(const lk_placed_foot *foot, int point) {
-  return quat_rotate(foot->turn, v3_sub(foot->pose.points[point], foot->pose.ankle));
-}
-
 // The height of a sole point's underside, as animated.
 static inline float sole_height(const lk_placing *frame, const lk_placed_foot *foot, int point) {
   return height_of(frame, foot->pose.points[point]) - foot->pose.radii[point];
@@ -166,7 +162,7 @@ float lk_placement_scale(const lk_foot_placement *placement);
 
 // The stages of an update, in order. All but the last work on one foot, and leave the pose alone.
 lk_status lk_foot_find_slope(const lk_placing *frame, lk_placed_foot *foot, lk_error *error);
-// Sets `turn`, and the level part of `goal`.
+// Sets `turn`, `arms` and the level part of `goal`.
 void lk_foot_hold(const lk_placing *frame, lk_placed_foot *foot);
 lk_status lk_foot_plan_landing(const lk_placing *frame, lk_placed_foot *foot, lk_error *error);
 lk_status lk_foot_find_height(const lk_placing *frame, lk_placed_foot *foot, lk_error *error);

@@ -89,7 +89,7 @@ lk_quat lk_foot_tilt(const lk_placing *frame, const lk_placed_foot *foot) {
 // How far above a plane of the present slope the ankle stands when this sole point touches it.
 static float standing_height(const lk_placing *frame, const lk_placed_foot *foot, int point) {
   lk_vec3 normal = v3_sub(frame->up, eased_vec3(foot->height.slope));
-  return foot->pose.radii[point] * v3_length(normal) - v3_dot(sole_arm(foot, point), normal);
+  return foot->pose.radii[point] * v3_length(normal) - v3_dot(foot->arms[point], normal);
 }
 
 static int lowest_point(const lk_placing *frame, const lk_placed_foot *foot) {
@@ -115,7 +115,7 @@ void lk_foot_lay_spots(const lk_placing *frame, lk_placed_foot *foot) {
     float rise = pose->radii[i] - pose->radii[i - 1];
     along[i] = along[i - 1] + sqrtf(lk_max(length * length - rise * rise, 0));
   }
-  lk_vec3 origin = v3_add(foot->goal, sole_arm(foot, lowest));
+  lk_vec3 origin = v3_add(foot->goal, foot->arms[lowest]);
   for (int i = 0; i <= last; i++) {
     foot->height.spots[i] = v3_add_scaled(origin, ahead, along[i] - along[lowest]);
   }

@@ -15,6 +15,9 @@ static void pose_foot(const lk_placing *frame, lk_placed_foot *foot) {
   foot->turn =
       quat_mul(lk_foot_tilt(frame, foot), quat_axis_angle(frame->up, foot->lock.yaw.value));
   foot->goal = v3_add(animated_ankle(foot), eased_vec3(foot->lock.offset));
+  for (int i = 0; i < foot->sole_count; i++) {
+    foot->arms[i] = quat_rotate(foot->turn, v3_sub(foot->pose.points[i], foot->pose.ankle));
+  }
 }
 
 // How far the heel is above the ball, or below it.
@@ -26,7 +29,7 @@ static float heel_lift(const lk_placing *frame, const lk_placed_foot *foot) {
 
 static lk_vec3 pivot_arm(const lk_placing *frame, const lk_placed_foot *foot) {
   bool is_ankle = foot->lock.pivot == SOLE_HEEL && frame->placement->is_job;
-  return is_ankle ? v3(0, 0, 0) : sole_arm(foot, foot->lock.pivot);
+  return is_ankle ? v3(0, 0, 0) : foot->arms[foot->lock.pivot];
 }
 
 // A foot rolls from heel to ball, and whichever is lower is held.
