@@ -50,12 +50,15 @@ function suite.test_foot_heights_on_a_step_agree_at_any_frame_rate()
 end
 
 function suite.test_a_foot_lifts_over_a_log()
-  local creature = walking.upright(4, 0.7)
-  creature.ride = walking.flat
-  walking.start(creature, function(_, z)
-    return 0.25 * math.max(1 - ((z - 2) / 0.12) ^ 2, 0)
-  end)
-  clean(walking.walk(creature, walking.straight(1, 4, 0.5), 4, 120), nil, { foot_speed = 8 })
+  for i = 0, 5 do
+    local creature = walking.upright(4, 0.7)
+    creature.ride = walking.flat
+    walking.start(creature, function(_, z)
+      return math.abs(z - 1.5 - 0.13 * i) < 0.06 and 0.2 or 0
+    end)
+    -- A foot that met the log would be lifted onto it in one frame, at 48 units a second.
+    clean(walking.walk(creature, walking.straight(1, 4, 0.5), 3.5, 240), "log " .. i)
+  end
 end
 
 function suite.test_feet_step_across_a_gap_and_off_steep_ground()

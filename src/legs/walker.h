@@ -71,7 +71,8 @@ typedef struct lk_swing {
   lk_anchor start;
   float start_twist;
   lk_vec3 up;
-  float height, early, late; // of the arc, and of the humps over what lies near each end
+  float height;              // of the arc on level ground
+  float middle, early, late; // what is added to clear obstacles there, and near each end
   float push;                // out of ground that the plan missed
 } lk_swing;
 

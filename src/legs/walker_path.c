@@ -1,7 +1,10 @@
 // The path of a foot through the air, as a function of its step's progress.
 #include "legs/walker_parts.h"
 
-enum { SURVEY_POINTS = 5 };
+// In leg lengths: narrower obstacles may go unseen until the foot meets them.
+#define SURVEY_SPACING 0.07F
+
+enum { MOST_SURVEY_POINTS = 12 };
 
 static float progress_of(const lk_leg *leg) { return lk_clamp(leg->swing.progress, 0, 1); }
 
@@ -19,7 +22,7 @@ static float hump(float progress) {
 }
 
 static float lift(const lk_swing *swing, float progress) {
-  return swing->height * arc(progress) + swing->early * hump(progress) +
+  return (swing->height + swing->middle) * arc(progress) + swing->early * hump(progress) +
          swing->late * hump(1 - progress);
 }
 
@@ -81,36 +84,52 @@ void lk_leg_carry_path(lk_scene *scene, lk_leg *leg) {
   swing->gap = v3_add_scaled(swing->gap, drift, 1 - smoothstep(swing->reviewed));
 }
 
+// Undoes smoothstep.
+static float progress_at(float travel) { return 0.5F - sinf(asinf(1 - 2 * travel) / 3); }
+
+// Raises a hump to clear `rise` at this share of the way, or anywhere within `doubt` of it.
+static void raise_hump(lk_swing *swing, bool early, float share, float doubt, float rise) {
+  float *amount = early ? &swing->early : &swing->late;
+  for (int side = -1; side <= 1; side += 2) {
+    float travel = lk_clamp((early ? share : 1 - share) + (float)side * doubt, 0.08F, 0.6F);
+    float progress = progress_at(travel);
+    *amount = lk_max(*amount, (rise - 0.7F * swing->height * arc(progress)) / hump(progress));
+  }
+}
+
 // Raises the humps over whatever stands above the straight line from the start to the foothold.
 lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error) {
   const lk_ground *ground = walker->options.ground;
   lk_swing *swing = &leg->swing;
-  swing->early = swing->late = 0;
+  swing->middle = swing->early = swing->late = 0;
   if (!ground || ground->kind == LK_GROUND_PLANE) {
     return LK_OK;
   }
   float length = leg->motion.length;
-  float climb = v3_dot(v3_sub(leg->hold.point, swing->start.point), swing->up);
+  lk_vec3 line = v3_sub(leg->hold.point, swing->start.point);
+  float climb = v3_dot(line, swing->up);
   // Going up, it is the toes that meet an edge first.
-  lk_vec3 toe = v3_scale(v3_normalize_or(leg->motion.seen.normal, swing->up),
-                         climb > 0 ? leg->shape.toe_ahead * length : 0);
-  for (int i = 0; i < SURVEY_POINTS; i++) {
-    float share = ((float)i + 0.5F) / SURVEY_POINTS;
-    float rise = 0;
-    lk_vec3 point = v3_add(v3_lerp(swing->start.point, leg->hold.point, share), toe);
-    LK_TRY(lk_leg_ground_rise(walker, leg, point, swing->up, &rise, error));
+  lk_vec3 start = v3_add_scaled(swing->start.point, v3_normalize_or(leg->motion.seen.normal, line),
+                                climb > 0 ? leg->shape.toe_ahead * length : 0);
+  int count = 2 + (int)lk_min(v3_length(line) / (SURVEY_SPACING * length), MOST_SURVEY_POINTS - 2);
+  for (int i = 0; i < count; i++) {
+    float share = ((float)i + 0.5F) / (float)count, rise = 0;
+    LK_TRY(lk_leg_ground_rise(walker, leg, v3_add_scaled(start, line, share), swing->up, &rise,
+                              error));
     if (rise <= 0.01F * length || rise > HIGHEST_STEP * length) {
       continue;
     }
-    // The obstacle may begin anywhere since the last point, where the line was lower.
-    float needed =
-        (rise + fabsf(climb) / SURVEY_POINTS) * ease_between(rise / length, 0.01F, 0.05F);
     // Stairs are cleared by keeping to the height of their upper end.
     bool is_stair =
-        rise + share * climb < lk_max(climb, 0) + 0.02F * length && fabsf(climb) > 0.02F * length;
-    bool early = is_stair ? climb > 0 : share <= 0.5F, late = is_stair ? climb < 0 : share >= 0.5F;
-    swing->early = early ? lk_max(swing->early, needed) : swing->early;
-    swing->late = late ? lk_max(swing->late, needed) : swing->late;
+        fabsf(climb) > 0.02F * length && rise + share * climb < lk_max(climb, 0) + 0.02F * length;
+    rise = (rise + fabsf(climb) / (float)count) * ease_between(rise / length, 0.01F, 0.05F);
+    float doubt = 1 / (float)count, from_end = lk_min(share, 1 - share) - doubt;
+    if (!is_stair && from_end > 0.1F) {
+      swing->middle =
+          lk_max(swing->middle, rise / arc(progress_at(from_end)) - 0.7F * swing->height);
+    } else {
+      raise_hump(swing, is_stair ? climb > 0 : share <= 0.5F, share, doubt, rise);
+    }
   }
   return LK_OK;
 }
