@@ -31,11 +31,11 @@ cp -r source/tests/packages/. source/tests/host/job.lua source/scripts/lib/biped
 # check_command PATH: two files and two jobs, so that it has to start itself again.
 check_command() {
   cp walk.bvh again.bvh
-  rm -f ./*.glb ./*.json
+  rm -rf baked baked.glb
   quietly "$1" run check.lua
-  quietly "$1" bake walk.bvh again.bvh --jobs 2 --format json
-  grep -q 'Left FootIK Weight' walk*.json
-  grep -q 'Left FootIK Weight' again*.json
+  quietly "$1" bake walk.bvh again.bvh --jobs 2 --output baked/
+  grep -q 'Left FootIK Weight' baked/walk*.json
+  grep -q 'Left FootIK Weight' baked/again*.json
   # Only the FBX module reads this format.
   printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >triangle.obj
   quietly "$1" info triangle.obj

@@ -1,0 +1,28 @@
+-- Runs tests/love in a real LÖVE. Set LIMBIK_SCREENSHOT to keep the picture that it takes.
+local lu = require("luaunit")
+local support = require("support")
+
+local suite = support.suite()
+
+function suite.test_the_game_plays()
+  lu.skipIf(_VERSION ~= "Lua 5.1", "LÖVE needs the module for LuaJIT")
+  lu.skipIf(support.execute("sh", "-c", "command -v love && command -v xvfb-run") ~= 0, "needs love and xvfb-run")
+  local screenshot = os.getenv("LIMBIK_SCREENSHOT") or support.scratch("game.png")
+  local status, out, err = support.execute(
+    "env",
+    "LIMBIK_GAME=" .. support.root .. "/scripts/love",
+    "LIMBIK_SCREENSHOT=" .. screenshot,
+    "LUA_CPATH=" .. support.command:gsub("[^/]*$", "") .. "?.so",
+    "XDG_DATA_HOME=" .. support.scratch(),
+    "xvfb-run",
+    "--auto-servernum",
+    "--server-args=-screen 0 1280x800x24",
+    "love",
+    support.root .. "/tests/love"
+  )
+  lu.assertEquals(status, 0, out .. err)
+  lu.assertStrContains(out, "played")
+  lu.assertEquals(support.read(screenshot):sub(2, 4), "PNG")
+end
+
+support.run(suite)
