@@ -9,6 +9,7 @@ static void *reallocate(void *user, void *block, size_t old_size, size_t new_siz
   if (new_size > old_size && ++heap->allocations >= heap->fails_from && heap->fails_from) {
     return NULL;
   }
+  heap->blocks += (new_size > 0) - (block != NULL);
   heap->bytes += new_size - old_size;
   heap->peak_bytes = heap->bytes > heap->peak_bytes ? heap->bytes : heap->peak_bytes;
   if (new_size == 0) {
@@ -31,7 +32,8 @@ lua_State *open_state(host_heap *heap) {
 
 void close_state(lua_State *L, const host_heap *heap) {
   lua_close(L);
-  CHECK(heap->bytes == 0);
+  // Not bytes: after running out of memory, LuaJIT frees some blocks under a wrong size.
+  CHECK(heap->blocks == 0);
 }
 
 void run_lua(lua_State *L, int arguments, const char *code) {

@@ -10,7 +10,7 @@
 #include <lualib.h>
 
 typedef struct host_heap {
-  size_t bytes, peak_bytes, allocations;
+  size_t blocks, bytes, peak_bytes, allocations;
   size_t fails_from; // the first allocation refused, and every later one is; 0 for none
 } host_heap;
 
