@@ -101,7 +101,7 @@ end
 function suite.test_the_manual_names_nothing_else()
   local named = {}
   for _, page in ipairs(manual.pages()) do
-    for name in manual.read(page):gmatch("%f[%w_.]ik%.[%a_][%w_.]*[%w_]") do
+    for name in manual.read(page):gmatch("%f[%w_.-]ik%.[%a_][%w_.]*[%w_]") do
       named[name] = type(ik[name:sub(4)]) ~= "table" or nil
     end
   end
