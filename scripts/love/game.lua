@@ -9,7 +9,8 @@ local scene, body = spider.scene, spider.body
 
 local game = {
   body = body,
-  target = scene:node({ name = "Target", parent = body, position = { 0, 1.1, 0.7 } }),
+  target = scene:node({ name = "Target" }),
+  reach = ik.vec3(0, 1, 0.4), -- where the target is, in the body's space
   throttle = 0, -- -1 to 1
   steering = 0, -- -1 to 1, to the left
 }
@@ -34,9 +35,13 @@ local function steer(_, dt)
   body:set_position(x + dx, y + dy, z + dz)
 end
 
+local function carry_target()
+  game.target:set_position(body:transform_point(game.reach))
+end
+
 local ground = ik.ground.height(creatures.hills)
 game.walker = ik.walker({ body = body, legs = spider.legs, ground = ground, body_motion = true })
 local arm = ik.chain({ root = joints[1], tip = game.hand, target = game.target })
-game.rig = ik.rig({ steps = { steer, game.walker, arm } })
+game.rig = ik.rig({ steps = { steer, game.walker, carry_target, arm } })
 
 return game

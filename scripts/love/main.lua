@@ -10,6 +10,7 @@ package.path = package.path .. ";" .. source .. "/../?.lua"
 
 local camera = require("camera")
 local game = require("game")
+local ik = require("limbik")
 local picture = require("picture")
 
 local GRAB_PIXELS = 40
@@ -40,7 +41,7 @@ end
 function love.mousemoved(x, y)
   if is_dragging then
     local _, _, depth = camera.project(game.target:world_position())
-    game.target:set_world_position(camera.unproject(x, y, depth))
+    game.reach = ik.vec3(game.body:inverse_transform_point(camera.unproject(x, y, depth)))
   end
 end
 
@@ -58,7 +59,7 @@ end
 
 function love.draw()
   picture.draw_hills(game.body)
-  picture.draw_rig(game.rig)
+  picture.draw_rig(game.rig, game.body)
   picture.draw_handle(game.target, is_dragging)
   love.graphics.setColor(0.85, 0.88, 0.95)
   love.graphics.print("Arrow keys or WASD: walk and turn      Mouse: drag the ring", 16, 14)

@@ -57,7 +57,7 @@ local function move_hills(body)
     local x = (column + i % (CELLS + 1) - CELLS / 2) * CELL
     local z = (row + math.floor(i / (CELLS + 1)) - CELLS / 2) * CELL
     local y = creatures.hills(x, z)
-    local light = 1 + 0.5 * y + 18 * (y - creatures.hills(x + 0.08, z + 0.06))
+    local light = 1 + 0.5 * y + 13 * (y - creatures.hills(x + 0.08, z + 0.06))
     hills:setVertex(i + 1, x, y, z, 0.13 * light, 0.27 * light, 0.25 * light, 1)
   end
 end
@@ -98,13 +98,34 @@ local function draw_lines(subject, options, width, is_shadow)
       love.graphics.setColor(line[6], line[7], line[8])
     end
     love.graphics.line(x1, y1, x2, y2)
+    if options.bones ~= false and not is_shadow then
+      love.graphics.circle("fill", x1, y1, width)
+    end
+  end
+end
+
+-- The head, thorax and abdomen, as the camera sees them from behind: the height, place along the body and radius of each.
+local BALLS = { { 0, 0.32, 0.12 }, { 0, 0, 0.2 }, { 0.11, -0.48, 0.25 } }
+
+---@param body limbik.Node
+local function draw_body(body)
+  for _, ball in ipairs(BALLS) do
+    local x, y, z = body:transform_point(0, ball[1], ball[2])
+    local center_x, center_y = camera.project(x, y, z)
+    local radius = camera.project((camera.right * ball[3] + { x, y, z }):unpack()) - center_x
+    love.graphics.setColor(0.1, 0.11, 0.19)
+    love.graphics.circle("fill", center_x, center_y, radius, 48)
+    love.graphics.setColor(0.4, 0.45, 0.62)
+    love.graphics.circle("line", center_x, center_y, radius, 48)
   end
 end
 
 ---@param rig limbik.Rig
-function picture.draw_rig(rig)
+---@param body limbik.Node
+function picture.draw_rig(rig, body)
   draw_lines(rig, BONES, 5, true)
-  draw_lines(rig, MARKS, 1.5)
+  draw_lines(rig, MARKS, 2)
+  draw_body(body)
   draw_lines(rig, BONES, 3)
 end
 

@@ -51,10 +51,10 @@ end
 local function check_dragging()
   local x, y = camera.project(game.target:world_position())
   love.handlers.mousepressed(x, y, 1)
-  love.handlers.mousemoved(x + 90, y + 10)
+  love.handlers.mousemoved(x + 60, y + 25)
   play(1 / 60)
   local hand_x, hand_y = camera.project(game.hand:world_position())
-  assert(math.abs(hand_x - x - 90) < 8 and math.abs(hand_y - y - 10) < 8, "the hand did not follow the mouse")
+  assert(math.abs(hand_x - x - 60) < 8 and math.abs(hand_y - y - 25) < 8, "the hand did not follow the mouse")
 end
 
 -- The hills are greener than they are red, and the spider is brighter than they are.
