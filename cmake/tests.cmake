@@ -45,3 +45,6 @@ target_compile_definitions(limbik_bench PRIVATE BENCH_FOLDER="${PROJECT_SOURCE_D
 target_link_libraries(limbik_bench PRIVATE limbik_lua limbik_internal limbik_lua_headers limbik_dependencies
                       ${lua_libraries})
 set_target_properties(limbik_bench PROPERTIES OUTPUT_NAME limbik-bench)
+if(MINGW) # whose usual C library has no timespec_get
+  set_target_properties(limbik_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -27,6 +27,8 @@ git -C source add -A
 git -C source -c user.name=check -c user.email=check@localhost commit -q -m Snapshot
 
 cp -r source/tests/packages/. source/tests/host/job.lua source/scripts/lib/biped.lua .
+# The C program is the manual's.
+awk '/^```/ { is_c = $0 == "```c"; next } is_c' source/docs/embedding.md >solve.c
 
 # check_command PATH: two files and two jobs, so that it has to start itself again.
 check_command() {
