@@ -2,6 +2,7 @@
 # Proves each package outside the checkout: it must solve a chain and bake a BVH. Takes the commit that is checked out,
 # with the changes to its files. Usage: scripts/check_packages.sh [archive] [fetch] [rock-5.4] [rock-luajit]
 set -euo pipefail
+# shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
 install_dependencies

@@ -3,6 +3,7 @@
 # it also builds the module for LuaJIT, build-windows/limbik.dll. Usage: scripts/cross.sh [windows] [arm]
 # Debian has no Jansson for these targets, so glTF is left out, unless CMAKE_OPTIONS says where one is.
 set -euo pipefail
+# shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
 install_packages cmake make pkg-config libcglm-dev

@@ -104,7 +104,7 @@ local function draw_lines(subject, options, width, is_shadow)
   end
 end
 
--- The head, thorax and abdomen, as the camera sees them from behind: the height, place along the body and radius of each.
+-- The head, thorax and abdomen, furthest from the camera first: the height, place and radius of each.
 local BALLS = { { 0, 0.32, 0.12 }, { 0, 0, 0.2 }, { 0.11, -0.48, 0.25 } }
 
 ---@param body limbik.Node

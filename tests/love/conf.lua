@@ -1,3 +1,4 @@
+-- luacheck: std +love
 dofile(os.getenv("LIMBIK_GAME") .. "/conf.lua")
 
 -- LÖVE's own handler shows the error in its window, and waits.

@@ -1,4 +1,5 @@
--- Plays the game in LIMBIK_GAME through LÖVE's own events, checks what happens, and writes the picture LIMBIK_SCREENSHOT.
+-- Plays the game in LIMBIK_GAME through LÖVE's events, checks what happens, and writes LIMBIK_SCREENSHOT.
+-- luacheck: std +love
 local folder = os.getenv("LIMBIK_GAME")
 package.path = ("%s/?.lua;%s/../?.lua;%s"):format(folder, folder, package.path)
 dofile(folder .. "/main.lua")
