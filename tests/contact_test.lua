@@ -110,6 +110,15 @@ function suite.test_a_walk_lands_on_its_heels_and_leaves_from_its_toes()
   lu.assertTrue(heel[1].from < toe[2].from and heel[1].to < toe[2].to - 0.05)
 end
 
+function suite.test_feet_do_not_slide_while_they_are_said_to_be_down()
+  local testing = require("limbik.testing")
+  local asset, clip = puppet.walk({ in_place = true })
+  ik.bake_foot_weights(asset, clip)
+  local motion = testing.run(asset)
+  testing.assert_no_slide(motion)
+  lu.assertError(testing.assert_no_slide, motion, { ground_velocity = { 0, 0, 0 } })
+end
+
 function suite.test_findings()
   local _, found = ik.bake_foot_weights(puppet.walk({ in_place = true, scale = 100 }))
   support.assert_near(found.ground_velocity, { 0, 0, -120 }, 3)

@@ -6,7 +6,8 @@ local joints = {}
 
 ---@class limbik.Joint
 ---@field node limbik.Node In the user's scene.
----@field rest limbik.Node Its copy, in the rest pose.
+---@field rest_scene limbik.Scene A copy of the scene, in the rest pose.
+---@field index integer Of the node, in order of creation.
 ---@field name string
 ---@field is limbik.Meaning
 ---@field parent? limbik.Joint
@@ -35,7 +36,7 @@ local function list_depth_first(list, roots)
     local joint = table.remove(waiting)
     list[#list + 1] = joint
     joint.order, joint.last = #list, #list
-    joint.bone = joint.parent and (joint.position - joint.parent.position):length() or 0
+    joint.bone = joint.parent and joint.position:distance(joint.parent.position) or 0
     joint.reach = joint.bone
     wait(joint.children)
   end
@@ -53,17 +54,18 @@ end
 function joints.of(scene)
   local copy = scene:clone()
   copy:reset()
-  local nodes, copies = scene:nodes(), copy:nodes()
+  local nodes, matrices = scene:nodes(), copy:world_matrices() --[[@as number[] ]]
   local list, roots = { of = {} }, {}
   for i, node in ipairs(nodes) do
     local name = node:name()
     list.of[node] = {
       node = node,
-      rest = copies[i],
+      rest_scene = copy,
+      index = i,
       name = name or ("#%d"):format(i),
       is = names.meaning(name),
       children = {},
-      position = ik.vec3(copies[i]:world_position()),
+      position = ik.vec3(matrices[16 * i - 3], matrices[16 * i - 2], matrices[16 * i - 1]),
     }
   end
   for _, node in ipairs(nodes) do
@@ -73,6 +75,13 @@ function joints.of(scene)
   end
   list_depth_first(list, roots)
   return list
+end
+
+-- The joint's node in the rest pose.
+---@param joint limbik.Joint
+---@return limbik.Node
+function joints.at_rest(joint)
+  return joint.rest_scene:nodes()[joint.index]
 end
 
 -- Whether `joint` is `root` or lies below it.
@@ -99,7 +108,7 @@ end
 ---@param b limbik.Joint
 ---@return number
 function joints.distance(a, b)
-  return (a.position - b.position):length()
+  return a.position:distance(b.position)
 end
 
 -- The first item for which `holds` is true.

@@ -150,11 +150,31 @@ local function is_spare(limb, known)
     end)
 end
 
+-- Whether anything but the known legs ends below their knees. In most skeletons nothing does.
+---@param list limbik.Joints
+---@param known limbik.FoundLeg[]
+---@return boolean
+local function may_have_more(list, known)
+  local up = leg.up_axis(known)
+  local hip, ankle = known[1].hip or known[1].ankle, known[1].ankle
+  local ceiling = (hip.position:dot(up) + ankle.position:dot(up)) / 2
+  return joints.any(list, function(joint)
+    return #joint.children == 0
+      and joint.position:dot(up) < ceiling
+      and not joints.any(known, function(found)
+        return joints.holds(found.hip or found.ankle, joint)
+      end)
+  end) ~= nil
+end
+
 -- The ankles of legs other than those `known` by name.
 ---@param list limbik.Joints
 ---@param known limbik.FoundLeg[]
 ---@return limbik.Joint[]
 function shape.ankles(list, known)
+  if known[1] and not may_have_more(list, known) then
+    return {}
+  end
   local limbs, sum = {}, ik.vec3(0, 0, 0)
   for _, limb in ipairs(paired(limbs_of(list))) do
     if #known == 0 or is_spare(limb, known) then

@@ -1,5 +1,6 @@
 -- Names legs by side and place, and puts them in order.
 local ik = require("limbik")
+local joints = require("limbik.bake.joints")
 local leg = require("limbik.bake.leg")
 
 local sides = {}
@@ -29,8 +30,9 @@ end
 ---@param joint limbik.Joint
 ---@return boolean
 local function is_mirrored(joint)
-  local x, y = ik.vec3(joint.rest:transform_vector(1, 0, 0)), ik.vec3(joint.rest:transform_vector(0, 1, 0))
-  return x:cross(y):dot(ik.vec3(joint.rest:transform_vector(0, 0, 1))) < 0
+  local node = joints.at_rest(joint)
+  local x, y = ik.vec3(node:transform_vector(1, 0, 0)), ik.vec3(node:transform_vector(0, 1, 0))
+  return x:cross(y):dot(ik.vec3(node:transform_vector(0, 0, 1))) < 0
 end
 
 -- The way that the rest pose faces, by the best evidence that there is. Not of unit length.
@@ -77,6 +79,10 @@ end
 ---@param legs limbik.FoundLeg[]
 ---@return limbik.FoundLeg[] ordered Left before right, front to back.
 function sides.name(legs)
+  if #legs == 2 and said(legs[1], "side") == "Left" and said(legs[2], "side") == "Right" then
+    legs[1].name, legs[2].name = legs[1].name or "Left", legs[2].name or "Right"
+    return legs
+  end
   local up = leg.up_axis(legs)
   local forward = sides.forward(legs, up)
   local left = up:cross(forward)

@@ -89,7 +89,7 @@ function stance.describe(legs, list, up)
     if floor and not front then
       -- The sole is then the point of the floor that the joint stands on.
       local sole = ankle.position - rest_up * (ankle.position:dot(rest_up) - floor)
-      foot.toe_offset = { ankle.rest:inverse_transform_point(sole) }
+      foot.toe_offset = { joints.at_rest(ankle):inverse_transform_point(sole) }
     end
     if is_stump(found) then
       foot.heel, foot.heel_offset = foot.toe, foot.toe_offset

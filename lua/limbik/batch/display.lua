@@ -4,7 +4,10 @@ local native = require("limbik.native")
 
 local display = {}
 
-local BAR_WIDTH, WORTH_A_LOOK = 30, 0.3
+local BAR_WIDTH = 30
+
+-- The doubt from which a clip is pointed out.
+display.WORTH_A_LOOK = 0.3
 
 -- A function that draws the bar, or with nil wipes it. It does nothing unless standard error is a terminal.
 ---@param total integer Files.
@@ -55,7 +58,7 @@ local function row_of(bake)
     table.concat(counts, "/"),
     ("%.0f%%"):format(100 * touching / #bake.feet),
     speed > 0 and encode.number(speed, speed < 1000 and 3 or 7) .. "/s" or "still",
-    bake.doubt >= WORTH_A_LOOK and table.concat(bake.reasons, "; ") or "",
+    bake.doubt >= display.WORTH_A_LOOK and table.concat(bake.reasons, "; ") or "",
   }
 end
 
