@@ -70,6 +70,19 @@ function Lens:project(point)
   return self.width / 2 + offset:dot(self.right) * self.pixels, self.height / 2 - offset:dot(self.up) * self.pixels
 end
 
+-- Whether any of the points is in the panel.
+---@param points limbik.Vec3[]
+---@return boolean
+function Lens:shows(points)
+  for _, point in ipairs(points) do
+    local x, y = self:project(point)
+    if x >= 0 and x <= self.width and y >= 0 and y <= self.height then
+      return true
+    end
+  end
+  return false
+end
+
 -- Path data for a line through the points.
 ---@param points limbik.Vec3[]
 ---@return string

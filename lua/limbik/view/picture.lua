@@ -3,74 +3,16 @@ local Lens = require("limbik.view.lens")
 local ik = require("limbik")
 local motion = require("limbik.view.motion")
 local options = require("limbik.options")
+local scenery = require("limbik.view.scenery")
 local shots = require("limbik.view.shot")
 local solid = require("limbik.view.solid")
 local svg = require("limbik.view.svg")
-local terrain = require("limbik.view.terrain")
 local theme = require("limbik.view.theme")
 
 local picture = {}
 
 local MOST_PANELS, LARGEST = 200, 1e5
-local TRAIL_SECONDS, FLOOR_CELLS, CAPTION = 0.8, 6, 22
-local FADE = '<defs><radialGradient id="limbik-fade"><stop offset=".35" stop-color="?" stop-opacity=".36"/>'
-  .. '<stop offset="1" stop-color="?" stop-opacity="0"/></radialGradient></defs>'
-
--- The point of the ground under another.
----@param shot limbik.Shot
----@param patch? limbik.Patch
----@param point limbik.Vec3
----@return limbik.Vec3
-local function under(shot, patch, point)
-  local height = shot.floor
-  if patch then
-    local across, along = terrain.axes(shot.up)
-    height = terrain.height(patch, point:dot(across), point:dot(along))
-  end
-  return point + shot.up * (height - point:dot(shot.up))
-end
-
--- The lines of a terrain's grid, broken at holes.
----@param shot limbik.Shot
----@param patch limbik.Patch
----@return limbik.Vec3[][]
-local function terrain_lines(shot, patch)
-  local across, along = terrain.axes(shot.up)
-  local lines, first, last = {}, terrain.CELLS / 8, terrain.CELLS * 7 / 8
-  for fixed = first, last, 3 do
-    for direction = 1, 2 do
-      lines[#lines + 1] = {}
-      for moving = first, last do
-        local points, at = patch.rows[(direction == 1 and fixed or moving) + 1], direction == 1 and moving or fixed
-        local u, v, height, is_solid = terrain.point(points, at)
-        if is_solid then
-          table.insert(lines[#lines], across * u + along * v + shot.up * height)
-        else
-          lines[#lines + 1] = {}
-        end
-      end
-    end
-  end
-  return lines
-end
-
--- A grid that stays with the ground, so that a strip shows the travel.
----@param shot limbik.Shot
----@param middle limbik.Vec3 on the floor
----@param time number
----@return limbik.Vec3[][]
-local function floor_lines(shot, middle, time)
-  local gap, lines, axes = svg.round_step(shot.figure.size / 8), {}, { terrain.axes(shot.up) }
-  local origin = middle - ik.vec3(shot.footing.ground_velocity) * time
-  for i, axis in ipairs(axes) do
-    local other, offset = axes[3 - i] * (FLOOR_CELLS * gap), origin:dot(axis) % gap
-    for count = 1 - FLOOR_CELLS, FLOOR_CELLS do
-      local through = middle + axis * (count * gap - offset)
-      lines[#lines + 1] = { through - other, through + other }
-    end
-  end
-  return lines
-end
+local TRAIL_SECONDS, CAPTION = 0.8, 22
 
 ---@param lens limbik.Lens
 ---@param numbers? number[] as `ik.debug_lines` gives them
@@ -136,13 +78,14 @@ local function panel_of(shot, index)
   for _, point in ipairs(points) do
     sum = sum + point / #points
   end
-  local targets = frame.lines and frame.lines.targets or {}
-  for at = 3, #targets - 1, 9 do
-    local point = ik.vec3(targets[at + 1], targets[at + 2], targets[at + 3])
-    points[#points + 1] = point:distance(sum) < 2 * shot.figure.size and point or nil
+  for _, numbers in pairs(frame.lines or {}) do
+    for at = 3, #numbers - 1, 9 do
+      local point = ik.vec3(numbers[at + 1], numbers[at + 2], numbers[at + 3])
+      points[#points + 1] = point:distance(sum) < 2 * shot.figure.size and point or nil
+    end
   end
   local patch = frame.patch and shot.up:dot(frame.patch.up) > 0.999 and frame.patch or nil
-  return { index = index, frame = frame, patch = patch, points = points, anchor = under(shot, patch, sum) }
+  return { index = index, frame = frame, patch = patch, points = points, anchor = scenery.under(shot, patch, sum) }
 end
 
 ---@param lens limbik.Lens
@@ -153,17 +96,19 @@ local function draw_panel(lens, shot, panel)
   local frame, index, patch, before = panel.frame, panel.index, panel.patch, shot.before
   local lines, shadows, planted = frame.lines or {}, {}, {}
   for i, ends in ipairs(solid.segments(shot.figure, frame.pose)) do
-    shadows[i] =
-      { under(shot, patch, ends[1]), under(shot, patch, ends[1]:lerp(ends[2], 0.5)), under(shot, patch, ends[2]) }
+    shadows[i] = {}
+    for part = 0, 4 do
+      shadows[i][part + 1] = scenery.under(shot, patch, ends[1]:lerp(ends[2], part / 4))
+    end
   end
   for _, foot in ipairs(shot.footing.feet) do
     for _, joint in ipairs(foot.planted and foot.planted(index) and foot.joints or {}) do
       planted[joint] = true
     end
   end
-  local grid = patch and terrain_lines(shot, patch) or floor_lines(shot, panel.anchor, shot.take:time(index))
   return table.concat({
-    lens:stroke(grid, "url(#limbik-fade)", 1),
+    patch and not patch.level and scenery.terrain(lens, shot, panel.anchor, patch)
+      or scenery.floor(lens, shot, panel.anchor, shot.take:time(index)),
     lens:stroke(shadows, "#000", 0.022 * shot.figure.size * lens.pixels, ".4"),
     draw_debug_lines(lens, lines.feet, 1.5),
     draw_trails(lens, shot, index),
@@ -185,12 +130,13 @@ local function draw(shot, indices, given, width, height)
   local caption = indices[2] and math.min(CAPTION, height / 2) or 0
   local view =
     { width = width / #indices, height = height - caption, yaw = given.yaw or shot.yaw, pitch = given.pitch or 0.3 }
+  shot.front = shots.front(shot.take, shot.figure, shot.up, indices[math.ceil(#indices / 2)])
   local lens, panels, points, anchors = Lens.new(shot, view), {}, {}, {}
   for i, index in ipairs(indices) do
     panels[i] = panel_of(shot, index)
     points[i], anchors[i] = panels[i].points, panels[i].anchor
   end
-  local parts = { svg.fill(FADE, theme.grid, theme.grid) }
+  local parts = { scenery.DEFINITIONS }
   for i, center in ipairs(lens:fit(points, anchors, 0.3 * shot.figure.size, not given.height)) do
     local left = (i - 1) * view.width
     lens.center = center

@@ -29,10 +29,10 @@ local BODY_YAW, PLAIN_YAW = 1, 0.4
 ---@param take limbik.Take
 ---@param shown limbik.Figure
 ---@param up limbik.Vec3
+---@param frame integer
 ---@return limbik.Vec3 front, number yaw
-local function front_of(take, shown, up)
-  -- Not the first frame, which in a recording is often a pose added for calibration.
-  local pose, sums, counts = take.frame(math.min(3, take.count)).pose, {}, {}
+function shot.front(take, shown, up, frame)
+  local pose, sums, counts = take.frame(frame).pose, {}, {}
   for joint, look in ipairs(shown.joints) do
     if not look.hidden then
       sums[look.side] = (sums[look.side] or ik.vec3()) + { motion.position(pose, joint) }
@@ -116,7 +116,9 @@ function shot.of(take, settings)
     up = ik.vec3(UP[settings.up:sub(-1)]) * (#settings.up == 2 and -1 or 1)
   end
   local made = { name = settings.name or "", take = take, figure = shown, footing = footing, up = up }
-  made.trails, made.front, made.yaw = trails_of(take, footing), front_of(take, shown, up)
+  made.trails = trails_of(take, footing)
+  -- Not the first frame, which in a recording is often a pose added for calibration.
+  made.front, made.yaw = shot.front(take, shown, up, math.min(3, take.count))
   made.floor = up:dot(footing.up) > 0.999 and footing.floor or floor_of(take, shown, up)
   if before then
     local is_same = before.subject.scene == take.subject.scene

@@ -6,7 +6,7 @@ local motion = require("limbik.view.motion")
 ---@field hidden table<integer, boolean> by joint
 ---@field parents integer[] where each joint's bone starts; 0 for no bone
 ---@field feet limbik.Foot[]
----@field size number the longest side of the box round the body
+---@field size number the longest side of the box round the body, or its longest limb
 
 local skeleton = {}
 
@@ -187,13 +187,30 @@ local function attach_feet(take, hidden, feet)
   local knees = {}
   for _, foot in ipairs(feet) do
     local ankle, knee = take.index[foot.ankle], take.index[foot.knee]
-    if ankle and knee and not is_below(take, ankle, knee) then
+    if ankle and knee and not is_below(take, ankle, knee) and not is_below(take, knee, ankle) then
       local root = take.parents[ankle]
       hidden[root] = hidden[root] or is_below(take, knee, root)
       knees[ankle], hidden[ankle] = knee, false
     end
   end
   return knees
+end
+
+-- The longest run of bones, which a folded limb's box would understate.
+---@param parents integer[]
+---@param pose number[]
+---@return number
+local function longest_limb(parents, pose)
+  local lengths, longest = {}, 0
+  for joint in ipairs(parents) do
+    local length, at = 0, joint
+    while parents[at] ~= 0 and not lengths[at] do
+      length, at = length + distance(pose, at, parents[at]), parents[at]
+    end
+    lengths[joint] = length + (lengths[at] or 0)
+    longest = lengths[joint] < math.huge and math.max(longest, lengths[joint]) or longest
+  end
+  return longest
 end
 
 ---@param take limbik.Take
@@ -209,7 +226,8 @@ function skeleton.of(take)
   for joint, parent in ipairs(take.parents) do
     parents[joint] = knees[joint] or (hidden[joint] or hidden[parent]) and 0 or parent
   end
-  return { hidden = hidden, parents = parents, feet = feet, size = measure(take, frame.pose, hidden) }
+  local size = math.max(measure(take, frame.pose, hidden), longest_limb(parents, frame.pose))
+  return { hidden = hidden, parents = parents, feet = feet, size = size }
 end
 
 return skeleton

@@ -6,17 +6,6 @@ local theme = require("limbik.view.theme")
 
 local solid = {}
 
----@param color string "#rrggbb"
----@param light number
----@return string
-local function shaded(color, light)
-  return (
-    color:gsub("%x%x", function(part)
-      return ("%02x"):format(math.min(255, math.floor(tonumber(part, 16) * light)))
-    end)
-  )
-end
-
 -- The two ends of each bone.
 ---@param figure limbik.Figure
 ---@param pose number[]
@@ -51,7 +40,7 @@ local function octahedron(lens, bone, ends, pose)
     for _, face in ipairs({ { corner, following, ends[2] }, { following, corner, ends[1] } }) do
       local normal = (face[2] - face[1]):normalized():cross((face[3] - face[1]):normalized()):normalized()
       if normal:dot(lens.back) > 0 then
-        local color = shaded(theme[bone.side], 0.66 + 0.4 * normal:dot(light))
+        local color = svg.blend(theme[bone.side], 0.66 + 0.4 * normal:dot(light))
         faces[#faces + 1] = svg.fill('<path d="?z" fill="?" stroke="?"/>', lens:trace(face), color, color)
       end
     end
@@ -76,7 +65,7 @@ function solid.draw(lens, figure, pose, planted)
     if not look.hidden then
       local position = ik.vec3(motion.position(pose, joint))
       local x, y = lens:project(position)
-      local color = shaded(planted[joint] and theme.planted or theme[look.side], 0.95)
+      local color = svg.blend(planted[joint] and theme.planted or theme[look.side], 0.95)
       local ball =
         svg.fill('<circle cx="?" cy="?" r="?" fill="?">', x, y, math.max(1, look.radius * lens.pixels), color)
       add(position:dot(lens.back) + 4 * look.radius, ball .. svg.tooltip(look.name) .. "</circle>")

@@ -45,6 +45,21 @@ function svg.text(x, y, text, color, anchor)
   )
 end
 
+-- A colour made lighter or darker, then faded into the background.
+---@param color string "#rrggbb"
+---@param light number
+---@param opacity? number
+---@return string
+function svg.blend(color, light, opacity)
+  opacity = opacity or 1
+  return (
+    color:gsub("()(%x%x)", function(at, part)
+      local behind = tonumber(theme.background:sub(at, at + 1), 16)
+      return ("%02x"):format(math.min(255, math.floor(tonumber(part, 16) * light * opacity + behind * (1 - opacity))))
+    end)
+  )
+end
+
 ---@param text string any bytes
 ---@return string
 function svg.tooltip(text)

@@ -59,7 +59,7 @@ class Viewer {
     const { shots, figures } = this.data;
     if (clamp(index, 0, shots.length - 1) === this.index) return;
     this.index = element("clip").selectedIndex = clamp(index, 0, shots.length - 1);
-    const shot = (this.shot = new Shot(shots[this.index], figures));
+    const shot = (this.shot = new Shot(shots[this.index], figures, this.focus && this.focus.frame - 1));
     this.timeline = new Timeline(element("timeline"), shot);
     this.frame = this.playhead = 0;
     element("scrub").max = shot.count;

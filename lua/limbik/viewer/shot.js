@@ -41,7 +41,8 @@ function middleOf(points) {
 }
 
 export class Shot {
-  constructor(packed, figures) {
+  // `focus` is a frame that must fit in the picture, however unusual it is.
+  constructor(packed, figures, focus) {
     Object.assign(this, packed);
     this.actor = new Actor(figures[packed.figure], packed.poses);
     this.ghost = packed.before && new Actor(figures[packed.before.figure], packed.before.poses);
@@ -53,7 +54,7 @@ export class Shot {
       planted: lane.planted && unpack(lane.planted).values,
     }));
     this.middles = new Map();
-    this.frameWhole();
+    this.frameWhole(focus);
   }
 
   time(frame) {
@@ -69,21 +70,26 @@ export class Shot {
     const lines = this.lines.targets?.row(frame) ?? [];
     for (let at = 0; at < lines.length; at += 9) {
       const end = [lines[at + 3], lines[at + 4], lines[at + 5]];
-      if (lines[at + 7] > 0 && norm(sub(end, middle)) < 1.5 * this.size) points.push(end);
+      if (lines[at + 7] > 0 && norm(sub(end, middle)) < 2 * this.size) points.push(end);
     }
     return points;
   }
 
   // The camera stands still for a motion that stays in one place, and follows any other.
-  frameWhole() {
+  frameWhole(focus) {
     const count = Math.min(this.count, FRAMING_SAMPLES);
     const frames = Array.from({ length: count }, (_, i) => Math.floor(((i + 0.5) * this.count) / count));
+    if (focus !== undefined) frames.push(focus);
     const samples = frames.map((frame) => this.points(frame));
     const center = middleOf(samples.flat());
     const whole = this.extent(samples.flat(), center);
     const each = frames.map((frame, i) => this.extent(samples[i], this.center(frame)));
     const following = [0, 1].map((part) => each.map((one) => one[part]).sort((a, b) => a - b)[Math.floor(0.9 * count)]);
-    this.fixedCenter = Math.hypot(...whole) < 1.25 * Math.hypot(...following) ? center : null;
+    const isRooted = this.extent(
+      samples.map((points) => points[0] ?? center),
+      samples[0][0] ?? center,
+    ).every((reach) => reach < 0.1 * this.size);
+    this.fixedCenter = isRooted || Math.hypot(...whole) < 1.25 * Math.hypot(...following) ? center : null;
     [this.halfWidth, this.halfHeight] = (this.fixedCenter ? whole : following).map((half) => half + 0.03 * this.size);
     this.radius = Math.max(this.halfWidth, this.halfHeight);
   }

@@ -1,0 +1,105 @@
+-- The floor or the terrain in an SVG.
+local ik = require("limbik")
+local svg = require("limbik.view.svg")
+local terrain = require("limbik.view.terrain")
+local theme = require("limbik.view.theme")
+
+local scenery = {}
+
+local FLOOR_CELLS = 6 -- each way
+local TERRAIN_RADIUS = 15 -- cells
+local SHADES, FADES = 24, 6 -- cells that look alike share a path
+
+scenery.DEFINITIONS = svg.fill(
+  '<defs><radialGradient id="limbik-fade"><stop offset=".35" stop-color="?" stop-opacity=".36"/>'
+    .. '<stop offset="1" stop-color="?" stop-opacity="0"/></radialGradient></defs>',
+  theme.grid,
+  theme.grid
+)
+
+-- The point of the ground under another.
+---@param shot limbik.Shot
+---@param patch? limbik.Patch
+---@param point limbik.Vec3
+---@return limbik.Vec3
+function scenery.under(shot, patch, point)
+  local height = shot.floor
+  if patch then
+    local across, along = terrain.axes(shot.up)
+    height = terrain.height(patch, point:dot(across), point:dot(along))
+  end
+  return point + shot.up * (height - point:dot(shot.up))
+end
+
+-- A grid that stays with the ground, so that a strip shows the travel.
+---@param lens limbik.Lens
+---@param shot limbik.Shot
+---@param middle limbik.Vec3 on the floor
+---@param time number
+---@return string
+function scenery.floor(lens, shot, middle, time)
+  local gap, lines, axes = svg.round_step(shot.figure.size / 10), {}, { terrain.axes(shot.up) }
+  local origin = middle - ik.vec3(shot.footing.ground_velocity) * time
+  for i, axis in ipairs(axes) do
+    local other, offset = axes[3 - i] * (FLOOR_CELLS * gap), origin:dot(axis) % gap
+    for count = 1 - FLOOR_CELLS, FLOOR_CELLS do
+      local through = middle + axis * (count * gap - offset)
+      lines[#lines + 1] = { through - other, through + other }
+    end
+  end
+  return lens:stroke(lines, "url(#limbik-fade)", 1)
+end
+
+-- The corners of a cell, or nil over a hole.
+---@param patch limbik.Patch
+---@param axes limbik.Vec3[] across, along and up
+---@param column integer
+---@param row integer
+---@return limbik.Vec3[]?
+local function cell_of(patch, axes, column, row)
+  local corners = {}
+  for i, step in ipairs({ { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }) do
+    local u, v, height, is_solid = terrain.point(patch.rows[row + step[2] + 1], column + step[1])
+    if not is_solid then
+      return nil
+    end
+    corners[i] = axes[1] * u + axes[2] * v + axes[3] * height
+  end
+  return corners
+end
+
+-- Shaded cells round `middle`, fading into the background.
+---@param lens limbik.Lens
+---@param shot limbik.Shot
+---@param middle limbik.Vec3
+---@param patch limbik.Patch
+---@return string
+function scenery.terrain(lens, shot, middle, patch)
+  local across, along = terrain.axes(shot.up)
+  local light = (shot.up * 0.75 + across * 0.55 + along * 0.35):normalized()
+  local u, v = (middle:dot(across) - patch.u) / patch.cell, (middle:dot(along) - patch.v) / patch.cell
+  local paths, colors = {}, {}
+  for row = 0, terrain.CELLS - 1 do
+    for column = 0, terrain.CELLS - 1 do
+      local opacity = math.min(1, 2.5 * (1 - math.sqrt((column - u) ^ 2 + (row - v) ^ 2) / TERRAIN_RADIUS))
+      local corners = opacity > 0 and cell_of(patch, { across, along, shot.up }, column, row)
+      local normal = corners and (corners[4] - corners[2]):normalized():cross((corners[3] - corners[1]):normalized())
+      if corners and normal and normal:dot(lens.back) > 0 and lens:shows(corners) then
+        local shade = math.ceil(SHADES * (0.35 + 1.15 * math.max(0, normal:normalized():dot(light)))) / SHADES
+        local color = svg.blend(theme.ground, shade, math.ceil(opacity * FADES) / FADES)
+        if not paths[color] then
+          paths[color], colors[#colors + 1] = {}, color
+        end
+        table.insert(paths[color], lens:trace(corners) .. "z")
+      end
+    end
+  end
+  table.sort(colors)
+  for i, color in ipairs(colors) do
+    colors[i] =
+      svg.fill('<path d="?" fill="?" stroke="?" stroke-width=".7"/>', table.concat(paths[color]), color, color)
+  end
+  return table.concat(colors, "\n")
+end
+
+return scenery
