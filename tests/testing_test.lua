@@ -241,6 +241,25 @@ function suite.test_a_walker_brings_its_own_feet_and_ground()
   assert_fails("slides by", testing.assert_no_slide, clean, { ground_velocity = { 0, 0, 1 } })
 end
 
+function suite.test_a_placed_foot_that_rolls_on_its_heel_does_not_slide()
+  local function placed(lock)
+    local walk = assert(ik.parse((require("lib.biped").walk({ cycles = 1 }))))
+    ik.bake_foot_weights(walk, walk:clip())
+    local player = ik.player({ scene = walk.scene, clip = walk:clip() })
+    local slope = ik.ground.plane(0, { normal = { 0, 1, -0.2 } })
+    local carrier = walk.scene:node()
+    walk.scene:find("Hips"):set_parent(carrier)
+    local function drift(time)
+      carrier:set_position(0.1 * time, 0, 0)
+    end
+    local feet = ik.foot_placement({ player = player, ground = slope, lock = lock })
+    return testing.run({ player, feet }, { seconds = 0.9, each = drift })
+  end
+  testing.assert_no_slide(placed(true))
+  testing.assert_no_sink(placed(true))
+  assert_fails("Foot' slides by", testing.assert_no_slide, placed(false))
+end
+
 function suite.test_a_failure_can_leave_a_page()
   local verdict = require("limbik.testing.verdict")
   local settings = { pages = verdict.settings.pages or false }

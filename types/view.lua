@@ -53,7 +53,7 @@ ik.svg = {}
 ---@field pitch? number Radians above the horizon. Default 0.3.
 
 ---@class limbik.PoseSvgOptions: limbik.PictureOptions
----@field time? number Seconds into a clip, or for which a rig is run first. Default: the present pose, or a clip's first.
+---@field time? number Seconds into a clip, or for which a rig is run first. Default: no time at all.
 
 ---@param subject limbik.Viewable|limbik.Motion
 ---@param options? limbik.PoseSvgOptions

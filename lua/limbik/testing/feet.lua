@@ -23,7 +23,7 @@ local function given_foot(check, name, given, known)
   local track = { name = name, joints = { motion.joint(take, check.caller, name, foot.ankle) } }
   for _, other in ipairs(known) do
     if other.joints[1] == track.joints[1] then
-      track.joints, track.planted, track.mark = other.joints, other.planted, other.mark
+      track = other
     end
   end
   if foot.toe then
@@ -51,21 +51,50 @@ local function chosen_feet(check)
   return tracks, footing
 end
 
--- Where a joint is on the ground that it stands on, which may be a platform or a treadmill.
----@param check limbik.Check
----@param footing limbik.Footing
----@return fun(frame: integer, pose: number[], joint: integer): limbik.Vec3
-local function ground_space(check, footing)
-  local take, platform = check.take, check.options.platform
-  local carrier = platform and motion.joint(take, check.caller, "platform", platform)
-  local velocity = ik.vec3(check.options.ground_velocity or footing.ground_velocity)
-  return function(frame, pose, joint)
-    local point = ik.vec3(motion.position(pose, joint)) - velocity * take:time(frame)
-    if not carrier then
-      return point
-    end
-    return ik.quat(motion.rotation(pose, carrier)):inverse() * (point - ik.vec3(motion.position(pose, carrier))) --[[@as limbik.Vec3]]
+---@param pose number[]
+---@param joint integer
+---@param point limbik.Vec3 in the world
+---@return limbik.Vec3
+local function to_local(pose, joint, point)
+  local offset = point - ik.vec3(motion.position(pose, joint))
+  return ik.quat(motion.rotation(pose, joint)):inverse() * offset --[[@as limbik.Vec3]]
+end
+
+-- Where a point that is fixed to a joint, and is at `point` in `pose`, was in `last`.
+---@param pose number[]
+---@param last number[]
+---@param joint integer
+---@param point limbik.Vec3
+---@return limbik.Vec3
+local function carried_back(pose, last, joint, point)
+  local offset = ik.quat(motion.rotation(last, joint)) * to_local(pose, joint, point) --[[@as limbik.Vec3]]
+  return ik.vec3(motion.position(last, joint)) + offset
+end
+
+-- A foot rolls from its heel to its toe, so it slides only as far as its stillest point does.
+---@param track limbik.FootTrack
+---@param frame limbik.Frame
+---@param last number[] the pose one frame before
+---@param ground { up: limbik.Vec3, travel: limbik.Vec3, platform?: integer }
+---@return limbik.Vec3 move level
+local function slip(track, frame, last, ground)
+  local pose, ankle, points = frame.pose, track.joints[1], {}
+  for i, joint in ipairs(track.joints) do
+    points[i] = { joint, ik.vec3(motion.position(pose, joint)) }
   end
+  if track.joints[2] and (track.mark or track.ankle_height) then
+    local sole = track.mark and ik.vec3(track.mark(frame).point) or points[1][2] - ground.up * track.ankle_height
+    points[#points + 1] = { ankle, sole }
+  end
+  local least
+  for _, entry in ipairs(points) do
+    local joint, point = entry[1], entry[2]
+    local under = ground.platform and carried_back(pose, last, ground.platform, point) or point
+    local move = under - ground.travel - carried_back(pose, last, joint, point)
+    move = move - ground.up * move:dot(ground.up)
+    least = least and least:length() < move:length() and least or move
+  end
+  return least
 end
 
 ---@param value any
@@ -74,31 +103,29 @@ function feet.assert_no_slide(value, given)
   local allowed = { tolerance = "nonnegative", feet = "table", up = "vector", ground_velocity = "vector" }
   allowed.platform = "node|string"
   local check = verdict.check("assert_no_slide", value, given, allowed)
-  local take, tracks, footing = check.take, chosen_feet(check)
-  local tolerance = check.options.tolerance or DEFAULT_SHARE * skeleton.of(take).size
-  local up, place_of, stood = ik.vec3(check.options.up or footing.up):normalized(), ground_space(check, footing), false
+  local take, settings, tracks, footing = check.take, check.options, chosen_feet(check)
+  local tolerance, has_stood = settings.tolerance or DEFAULT_SHARE * skeleton.of(take).size, false
+  local ground = {
+    up = ik.vec3(settings.up or footing.up):normalized(),
+    travel = ik.vec3(settings.ground_velocity or footing.ground_velocity) / take.rate,
+    platform = settings.platform and motion.joint(take, check.caller, "platform", settings.platform),
+  }
   for _, track in ipairs(tracks) do
-    check:require(
-      track.planted,
-      ("cannot tell when %s is planted; give it planted"):format(motion.label(take, track.joints[1]))
-    )
+    local label = motion.label(take, track.joints[1])
+    check:require(track.planted, ("cannot tell when %s is planted; say so in the option feet"):format(label))
     local slide, last = ik.vec3(), nil
-    for frame = check.first, check.last do
-      local places, pose = track.planted(frame) and {} or nil, take.frame(frame).pose
-      -- A foot that rolls from heel to toe always has one joint that stays.
-      local least
-      for i, joint in ipairs(places and track.joints or {}) do
-        places[i] = place_of(frame, pose, joint)
-        local move = places[i] - (last or places)[i]
-        move = move - up * move:dot(up)
-        least = least and least:length() < move:length() and least or move
+    for index = check.first, check.last do
+      local frame = track.planted(index) and take.frame(index) or nil
+      if frame and last then
+        slide, has_stood = slide + slip(track, frame, last, ground), true
+        check:measure(index, track.joints[1], slide:length(), tolerance, "slides by")
+      else
+        slide = ik.vec3()
       end
-      slide = places and last and slide + least or ik.vec3()
-      check:measure(frame, track.joints[1], slide:length(), tolerance, "slides by")
-      stood, last = stood or places and last, places
+      last = frame and frame.pose
     end
   end
-  check:require(stood, "no foot is planted for two frames running")
+  check:require(has_stood, "no foot is planted for two frames running")
   check:conclude()
 end
 
@@ -125,7 +152,7 @@ function feet.assert_no_sink(value, given)
         elseif i == 1 and track.mark then
           height = track.mark(frame).clearance
         end
-        measured = measured or height
+        measured = measured or height ~= nil
         check:measure(index, joint, -(height or 0), tolerance, "sinks by")
       end
     end

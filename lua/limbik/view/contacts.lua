@@ -7,6 +7,7 @@ local subjects = require("limbik.view.subject")
 ---@field joints integer[] the ankle or tip, then any toes
 ---@field planted? fun(frame: integer): any
 ---@field mark? fun(frame: limbik.Frame): limbik.Mark for a foot of a walker or a foot placement
+---@field ankle_height? number for a foot of a clip
 ---@field curve? string the name of its weight curve
 ---@field detected? limbik.Curve over times from 0 to 1, for a clip that has no weight curve for this foot
 
@@ -44,7 +45,7 @@ local function add_marked_feet(take, footing)
             return other
           end
         end
-        return {}
+        return { point = first.point }
       end
       local name = take.names[joint] ~= "" and take.names[joint] or "Foot " .. #footing.feet + 1
       local joints = { joint, take.index[first.toe], take.index[first.toe_end] }
@@ -86,8 +87,9 @@ local function add_found_feet(take, footing)
   if baked and bake and clip then
     footing.floor, footing.ground_velocity = bake.floor, bake.ground_velocity
   end
-  for _, foot in ipairs(feet) do
+  for i, foot in ipairs(feet) do
     local track = { name = foot.name, joints = joints_of(take, foot), curve = foot.name .. " FootIK Weight" }
+    track.ankle_height = baked and bake and bake.feet[i].ankle_height or nil
     if clip and clip:curve(track.curve) then
       track.planted = contacts.planted_by(take, assert(clip:curve(track.curve)))
     elseif clip and baked and curves then

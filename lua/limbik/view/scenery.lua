@@ -8,7 +8,7 @@ local scenery = {}
 
 local FLOOR_CELLS = 6 -- each way
 local TERRAIN_RADIUS = 15 -- cells
-local SHADES, FADES = 24, 6 -- cells that look alike share a path
+local SHADES, FADES = 48, 8 -- cells that look alike share a path
 
 scenery.DEFINITIONS = svg.fill(
   '<defs><radialGradient id="limbik-fade"><stop offset=".35" stop-color="?" stop-opacity=".36"/>'
@@ -85,7 +85,7 @@ function scenery.terrain(lens, shot, middle, patch)
       local corners = opacity > 0 and cell_of(patch, { across, along, shot.up }, column, row)
       local normal = corners and (corners[4] - corners[2]):normalized():cross((corners[3] - corners[1]):normalized())
       if corners and normal and normal:dot(lens.back) > 0 and lens:shows(corners) then
-        local shade = math.ceil(SHADES * (0.35 + 1.15 * math.max(0, normal:normalized():dot(light)))) / SHADES
+        local shade = math.ceil(SHADES * (0.72 + 0.8 * math.max(0, normal:normalized():dot(light)))) / SHADES
         local color = svg.blend(theme.ground, shade, math.ceil(opacity * FADES) / FADES)
         if not paths[color] then
           paths[color], colors[#colors + 1] = {}, color

@@ -44,7 +44,7 @@ end
 
 -- The steps in a table's list, then those under its keys, in a fixed order.
 ---@param given table
----@return userdata[]
+---@return any[]
 local function steps_of(given)
   local steps, keys = {}, {}
   for _, value in ipairs(given) do

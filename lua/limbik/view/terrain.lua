@@ -37,16 +37,21 @@ function terrain.point(row, column)
   return row[at + 1], row[at + 2], row[at + 3], row[at + 4] == 1
 end
 
--- The height of the nearest point.
+-- Between the four points round the place, or the nearest one's height beside an edge.
 ---@param patch limbik.Patch
 ---@param u number
 ---@param v number
 ---@return number
 function terrain.height(patch, u, v)
-  local function nearest(offset)
-    return math.floor(math.max(0, math.min(terrain.CELLS, offset / patch.cell + 0.5)))
+  local x = math.max(0, math.min(terrain.CELLS - 1, (u - patch.u) / patch.cell))
+  local y = math.max(0, math.min(terrain.CELLS - 1, (v - patch.v) / patch.cell))
+  local function at(column, row)
+    return (select(3, terrain.point(patch.rows[math.floor(row) + 1], math.floor(column))))
   end
-  return (select(3, terrain.point(patch.rows[nearest(v - patch.v) + 1], nearest(u - patch.u))))
+  local near = at(x, y) + (at(x + 1, y) - at(x, y)) * (x % 1)
+  local far = at(x, y + 1) + (at(x + 1, y + 1) - at(x, y + 1)) * (x % 1)
+  local is_steep = math.max(math.abs(at(x + 1, y) - at(x, y)), math.abs(far - near)) > 2 * CLIFF * patch.cell
+  return is_steep and at(x + 0.5, y + 0.5) or near + (far - near) * (y % 1)
 end
 
 ---@alias limbik.HeightAt fun(u: number, v: number): number?

@@ -105,7 +105,7 @@ export class Ground {
         const spots = corners.map((corner) => camera.project(corner));
         if (points.some((point) => point[3] === 0) || spots.includes(null)) continue;
         const normal = unit(cross(sub(corners[3], corners[1]), sub(corners[2], corners[0])));
-        const shade = 0.35 + 1.15 * Math.max(0, dot(normal, light));
+        const shade = 0.72 + 0.8 * Math.max(0, dot(normal, light));
         const [x, y] = [patch.u / patch.cell + column, patch.v / patch.cell + row].map(Math.round);
         const isRuled = [y, x + 1, y + 1, x].map((line) => line % GRID_GAP === 0); // by edge
         cells.push({ spots, opacity, shade, isRuled, depth: spots[0].depth + spots[2].depth });
