@@ -63,11 +63,6 @@ end
 
 local QUARTER_TURN = { "Lcl Rotation", "Z", { 0, 1, 2, 3 }, { -45, 0, 90, 180 } }
 
-function suite.setUp()
-  local _, message = ik.parse(chain({}, QUARTER_TURN))
-  lu.skipIf(message and message:find("LIMBIK_FBX"), "built without the FBX module")
-end
-
 function suite.test_a_take_starts_at_zero_and_ends_where_the_file_says()
   local asset = assert(ik.parse(chain({}, QUARTER_TURN), { name = "misnamed.glb" }))
   local clip = asset:clip("Turn")
@@ -76,6 +71,14 @@ function suite.test_a_take_starts_at_zero_and_ends_where_the_file_says()
   near(position_at(asset, "c", 0), { 2, 0, 0 })
   near(position_at(asset, "c", 1 / 3), { math.sqrt(3), 1, 0 })
   near(position_at(asset, "c", 5), { 0, 2, 0 })
+end
+
+function suite.test_what_assimp_passes_over_is_a_warning()
+  local baked = chain({}, { "Lcl Rotation", "Z", { 1, 1 + 1 / 24, 2 }, { 0, 90, 90 } })
+  lu.assertEquals(assert(ik.parse(baked)).warnings, {})
+  lu.assertStrContains(assert(ik.parse(chain({}, QUARTER_TURN))).warnings[1], '"Turn" has keys far apart')
+  local layered = baked:gsub("AnimationLayer:", 'AnimationLayer: 9, "AnimLayer::More", "" {\n}\n%0')
+  lu.assertStrContains(assert(ik.parse(layered)).warnings[1], "several animation layers")
 end
 
 function suite.test_pre_and_post_rotations()
@@ -131,7 +134,7 @@ function suite.test_a_file_that_is_cut_short_is_refused()
 end
 
 function suite.test_damage_never_takes_the_process_down()
-  -- assimp follows this loop of models until its stack or its memory runs out, or refuses it.
+  -- assimp follows this loop of models until its stack runs out.
   local looped = chain({}, QUARTER_TURN):gsub('C: "OO",3,2', '%0\nC: "OO",1,3')
   refused("assimp", ik.parse(looped))
   local random, text = support.random(4), chain({}, QUARTER_TURN)
@@ -162,8 +165,9 @@ function suite.test_real_files()
   near(position_at(asset, "LeftFootCtrl", 0), { 18.387488, 64.774996, -72.011799 }, 1e-3)
   lu.assertTrue(#asset.skins[1]:joints() > 20)
   lu.assertStrContains(table.concat(select(2, asset:serialize({ format = "bvh" }))), "BVH holds no meshes")
-  gltf.require_support()
-  lu.assertStrContains(select(2, asset:serialize())[1], "meshes and materials are kept from glTF alone")
+  local bytes, notes = asset:serialize()
+  lu.skipIf(not bytes and notes:find("LIMBIK_GLTF"), "built without glTF")
+  lu.assertStrContains(notes[1], "meshes and materials are kept from glTF alone")
 end
 
-support.run(suite)
+gltf.run(suite, "LIMBIK_FBX", chain({}, QUARTER_TURN))

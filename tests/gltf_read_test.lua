@@ -7,8 +7,6 @@ local suite = support.suite()
 local near, refused, position_at = support.assert_near, gltf.assert_refused, gltf.position_at
 local HALF = math.sqrt(0.5)
 
-suite.setUp = gltf.require_support
-
 function suite.test_both_containers_are_told_from_their_content()
   for format, bytes in pairs({ gltf = "\239\187\191\r\n" .. gltf.arm():text(), glb = gltf.arm():glb() }) do
     local asset = assert(ik.parse(bytes, { name = "misnamed.bvh" }))
@@ -176,6 +174,14 @@ function suite.test_an_inconsistent_file_is_refused_with_its_json_path()
   end
 end
 
+function suite.test_a_buffer_without_data_matters_only_when_it_is_needed()
+  local file = gltf.arm()
+  file.json.buffers = { { byteLength = #file.binary }, { byteLength = 64 } }
+  near(position_at(assert(ik.parse(file:glb())), "shoulder", 1), { 2, 4, 6 })
+  file.json.bufferViews[1].buffer = 1
+  refused("buffers[1] has no uri", ik.parse(file:glb()))
+end
+
 function suite.test_bad_keys_are_refused()
   for text, channel in pairs({
     ["out of order"] = { 0, "scale", { 1, 0 }, { 1, 1, 1, 1, 1, 1 } },
@@ -211,4 +217,4 @@ function suite.test_limits_and_depth()
   refused("nodes: 1048577 is more than the limit", ik.parse(start .. ("null,"):rep(1048576) .. "null]}"))
 end
 
-support.run(suite)
+gltf.run(suite, "LIMBIK_GLTF")

@@ -9,8 +9,6 @@ local near, refused, position_at = support.assert_near, gltf.assert_refused, glt
 local PNG = "\137PNG\r\n\26\npixels"
 local folder_count = 0
 
-suite.setUp = gltf.require_support
-
 local function new_folder(...)
   folder_count = folder_count + 1
   local folder = support.scratch(tostring(folder_count)) .. "/"
@@ -181,4 +179,4 @@ function suite.test_an_image_outside_the_folder_stays_a_link_to_the_same_file()
   lu.assertEquals(gltf.decode(text).images[1].uri, "data:image/png;base64," .. gltf.base64(PNG))
 end
 
-support.run(suite)
+gltf.run(suite, "LIMBIK_GLTF")

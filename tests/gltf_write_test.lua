@@ -6,8 +6,6 @@ local support = require("support")
 local suite = support.suite()
 local near, refused, position_at = support.assert_near, gltf.assert_refused, gltf.position_at
 
-suite.setUp = gltf.require_support
-
 -- Gives the asset as read back, the document, the binary chunk and the notes.
 local function round_trip(asset, options)
   local bytes, notes = assert(asset:serialize(options))
@@ -218,6 +216,16 @@ function suite.test_a_duration_apart_from_the_keys_comes_back()
   end
 end
 
+function suite.test_a_walk_saved_as_glb_still_plants_its_feet()
+  local testing = require("limbik.testing")
+  local walk = assert(ik.parse((require("lib.biped").walk({ cycles = 2 }))))
+  local again = round_trip(walk)
+  lu.assertEquals({ again:clip(1).duration, again:clip(1).frame_rate }, { 2, walk:clip(1).frame_rate })
+  local motion = testing.run(again)
+  testing.assert_no_slide(motion)
+  testing.assert_no_pops(motion)
+end
+
 function suite.test_real_files_come_back_with_the_same_poses()
   for _, name in ipairs({ "bvh/cmu_02_01_walk.bvh", "gltf/CesiumMan.glb", "gltf/RiggedFigure.gltf" }) do
     local asset = assert(ik.load(support.corpus(name)))
@@ -231,4 +239,4 @@ function suite.test_real_files_come_back_with_the_same_poses()
   end
 end
 
-support.run(suite)
+gltf.run(suite, "LIMBIK_GLTF")

@@ -2,6 +2,7 @@
 
 #include "limbik.h"
 #include "platform/file.h"
+#include "platform/isolate.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -113,6 +114,23 @@ static void test_files_with_names_beyond_ascii(void) {
   (void)remove(path);
 }
 
+#ifndef _WIN32
+
+static void crash_halfway(void *data, lk_emit emit, void *output) {
+  *(int *)data = 1;
+  emit(output, "half", 4);
+  abort();
+}
+
+static void test_a_crash_stays_in_the_child(void) {
+  int changed = 0;
+  lk_bytes out = {0};
+  CHECK_OK(lk_run_isolated(&(lk_isolated_job){crash_halfway, &changed, 5, 1 << 30}, &out, NULL));
+  CHECK(strcmp(out.data, "half") == 0 && changed == 0);
+  lk_bytes_free(&out);
+}
+
+#endif
 #ifdef FBX_MODULE
 
 static void test_each_allocation_of_assimps_formats(void) {
@@ -205,6 +223,9 @@ static void test_each_allocation_of_jansson(void) {
 int main(void) {
   RUN(test_each_allocation_of_bvh);
   RUN(test_files_with_names_beyond_ascii);
+#ifndef _WIN32
+  RUN(test_a_crash_stays_in_the_child);
+#endif
 #ifdef FBX_MODULE
   RUN(test_each_allocation_of_assimps_formats);
 #endif

@@ -177,10 +177,17 @@ function gltf.assert_refused(text, result, message)
   lu.assertStrContains(message, text)
 end
 
--- Skips the test in a build without glTF.
-function gltf.require_support()
-  local _, message = require("limbik").parse("{}")
-  lu.skipIf(message:find("LIMBIK_GLTF"), "built without glTF")
+-- Runs the suite; or, in a build that cannot read `sample` for want of `option`, checks that the error says so.
+function gltf.run(suite, option, sample)
+  local _, message = require("limbik").parse(sample or "{}")
+  if message and message:find(option, 1, true) then
+    suite = {
+      test_the_error_says_how_to_get_the_format = function()
+        lu.assertStrMatches(message, ".*install .*Debian: lib%a+%-dev.*%-D" .. option .. "=ON.*")
+      end,
+    }
+  end
+  require("support").run(suite)
 end
 
 return gltf

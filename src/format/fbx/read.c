@@ -71,7 +71,7 @@ static void convert(void *data, lk_emit emit, void *output) {
   ((lk_fbx_entry)job->entry)(&job->request);
 }
 
-static void place_takes(lk_asset *asset, const char *bytes, size_t size) {
+static lk_status study_takes(lk_asset *asset, const char *bytes, size_t size, lk_error *error) {
   enum { MOST_SEARCHES = 1024 };
   for (size_t i = 0; i < asset->clip_count && i < MOST_SEARCHES; i++) {
     lk_asset_entry *entry = &asset->clips[i];
@@ -81,6 +81,12 @@ static void place_takes(lk_asset *asset, const char *bytes, size_t size) {
       entry->clip->frame_rate = entry->take_rate;
     }
   }
+  if (asset->clip_count == 0 || !lk_fbx_has_layers(bytes, size)) {
+    return LK_OK;
+  }
+  return lk_asset_warn(asset, error,
+                       "a take has several animation layers, which assimp does not blend; merge "
+                       "them, and export again");
 }
 
 lk_status lk_fbx_read(lk_asset *asset, const char *bytes, size_t size,
@@ -101,8 +107,5 @@ lk_status lk_fbx_read(lk_asset *asset, const char *bytes, size_t size,
     status = lk_fbx_read_records(asset, &records, error);
   }
   lk_bytes_free(&records);
-  if (status == LK_OK && data.request.is_fbx) {
-    place_takes(asset, bytes, size);
-  }
-  return status;
+  return status == LK_OK && data.request.is_fbx ? study_takes(asset, bytes, size, error) : status;
 }

@@ -9,6 +9,8 @@ lk_status lk_fbx_read_records(lk_asset *asset, const lk_bytes *records, lk_error
 bool lk_fbx_is_binary(const char *bytes, size_t size);
 // Seconds; 0 if the file does not say.
 double lk_fbx_take_start(const char *bytes, size_t size, const char *name);
+// Whether some take has more animation layers than one.
+bool lk_fbx_has_layers(const char *bytes, size_t size);
 // Fails for an FBX that is cut short, some of which assimp reads as if they were whole.
 lk_status lk_fbx_check_whole(const char *bytes, size_t size, lk_error *error);
 

@@ -1,4 +1,4 @@
-// Where a take begins on the file's own timeline, which assimp does not tell.
+// What assimp does not tell of takes: where they begin, and whether they have layers.
 #include "format/fbx/records.h"
 
 #include <stdio.h>
@@ -63,4 +63,19 @@ double lk_fbx_take_start(const char *bytes, size_t size, const char *name) {
   const char *next = AFTER(stack, end, "AnimStack");
   const char *property = AFTER(stack, next ? next : end, "LocalStart");
   return (is_binary ? binary_ticks(property, end) : text_ticks(property, end)) / TICKS_A_SECOND;
+}
+
+static size_t count_of(const char *at, const char *end, const char *wanted, size_t size) {
+  size_t count = 0;
+  while ((at = after(at, end, wanted, size)) != NULL) {
+    count++;
+  }
+  return count;
+}
+
+bool lk_fbx_has_layers(const char *bytes, size_t size) {
+  enum { LENGTH = 11 };
+  bool is_binary = lk_fbx_is_binary(bytes, size);
+  return count_of(bytes, bytes + size, is_binary ? "\0\1AnimLayer" : "\"AnimLayer:", LENGTH) >
+         count_of(bytes, bytes + size, is_binary ? "\0\1AnimStack" : "\"AnimStack:", LENGTH);
 }

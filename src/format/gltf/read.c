@@ -95,9 +95,7 @@ static lk_status read_buffer(lk_gltf_reader *reader, const json_t *buffer, lk_sp
   } else if (binary.data) {
     LK_TRY(lk_bytes_append(out, binary.data, binary.size, error));
   } else {
-    return json_object_get(buffer, "extensions") || json_array_size(reader->required) > 0
-               ? LK_OK
-               : LK_BAD_FILE(error, "it has no uri, and there is no binary chunk for it");
+    return LK_OK; // a placeholder, which is a fault only if something needs its data
   }
   if (out->size < length) {
     return LK_BAD_FILE(error, "the data is cut short: byteLength is %zu, but there are %zu bytes",

@@ -67,7 +67,7 @@ static lk_status place_in_view(const lk_gltf_reader *reader, const json_t *view,
   LK_TRY(lk_gltf_refuse_required(reader, view));
   LK_TRY(lk_gltf_refuse_required(reader, json_array_get(reader->buffers, buffer)));
   if (!data) {
-    return LK_BAD_FILE(error, "buffers[%zu] has no data", buffer);
+    return LK_BAD_FILE(error, "buffers[%zu] has no uri, and no binary chunk", buffer);
   }
   size_t size = out->width * component_size(out->type);
   LK_TRY(lk_json_size(view, "byteStride", &out->stride, error));

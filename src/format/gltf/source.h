@@ -19,7 +19,7 @@ typedef struct lk_gltf_source {
   lk_object object;
   lk_bytes json;
   lk_bytes other_chunks;
-  lk_bytes *buffers; // one with no `data` is a placeholder of an extension
+  lk_bytes *buffers; // one with no `data` is a placeholder
   size_t buffer_count;
   lk_skeleton *skeleton; // as loaded: slot i is the file's node i
   lk_loaded_clip *clips; // by animation

@@ -160,6 +160,37 @@ static lk_status assign_channels(lk_converter *converter, const struct aiAnimati
   return LK_OK;
 }
 
+// Blender drops keys too, but means straight lines between the rest.
+static bool is_from_blender(const struct aiScene *scene) {
+  const struct aiMetadata *data = scene->mMetaData;
+  for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+    if (data->mValues[i].mType == AI_AISTRING &&
+        strstr(((const struct aiString *)data->mValues[i].mData)->data, "Blender")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static lk_status warn_if_unbaked(lk_converter *converter, const struct aiAnimation *animation,
+                                 const take *clip) {
+  const double gap = 0.11 * clip->ticks_a_second; // baked keys come ten or more a second
+  bool is_sparse = false;
+  for (unsigned i = 0; converter->request->is_fbx && !is_sparse && i < animation->mNumChannels;
+       i++) {
+    is_sparse = lk_has_sparse_motion(animation->mChannels[i], gap);
+  }
+  if (!is_sparse || is_from_blender(converter->scene)) {
+    return LK_OK;
+  }
+  char message[sizeof converter->error->message];
+  (void)snprintf(message, sizeof message,
+                 "the clip \"%.100s\" has keys far apart, which assimp joins with straight lines; "
+                 "if they had curves, export again with the animation baked",
+                 animation->mName.data);
+  return lk_send(converter, LK_RECORD_WARNING, message);
+}
+
 static lk_status measure(const struct aiAnimation *animation, take *clip, lk_error *error) {
   double rate = animation->mTicksPerSecond;
   clip->ticks_a_second = rate > 0 && isfinite(rate) ? rate : DEFAULT_TICKS_A_SECOND;
@@ -179,6 +210,7 @@ static lk_status send_clip(lk_converter *converter, const struct aiAnimation *an
                            take *clip) {
   LK_TRY(assign_channels(converter, animation));
   LK_TRY(measure(animation, clip, converter->error));
+  LK_TRY(warn_if_unbaked(converter, animation, clip));
   // An FBX's ticks are its frames.
   float timing[] = {(float)fmin(clip->length / clip->ticks_a_second, 1e30),
                     converter->request->is_fbx ? (float)fmin(clip->ticks_a_second, 1e6) : 0};
