@@ -1,5 +1,5 @@
 -- Plays the game in LIMBIK_GAME through LÖVE's events, checks what happens, and writes LIMBIK_SCREENSHOT.
--- luacheck: std +love
+-- luacheck: std +love, read globals love.handlers
 local folder = os.getenv("LIMBIK_GAME")
 package.path = ("%s/?.lua;%s/../?.lua;%s"):format(folder, folder, package.path)
 dofile(folder .. "/main.lua")
