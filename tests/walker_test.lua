@@ -98,6 +98,17 @@ function suite.test_frame_rate_does_not_change_the_steps()
   end
 end
 
+function suite.test_a_body_that_physics_moves_only_in_some_frames()
+  for count = 4, 6 do
+    local creature, path = walking.radial(count), walking.curve(1.8, 3, 4)
+    walking.start(creature, walking.hills(count))
+    local function at_thirty(time)
+      return path(math.floor(time * 30 + 1e-6) / 30)
+    end
+    clean(walking.walk(creature, at_thirty, 3, 240), count .. " legs")
+  end
+end
+
 function suite.test_a_foot_stays_until_step_distance_then_goes_home()
   for _, gait in ipairs({ "auto", "plain" }) do
     local creature = walking.upright(4, 0.6)

@@ -241,6 +241,9 @@ static lk_status follow_lean(lk_walker *walker, const stance *feet, float dt, lk
   // Round a corner the feet's plane rocks with every step, which would turn the body off course.
   wanted = v3_add_scaled(v3_normalize_or(wanted, body->up),
                          v3_normalize_or(feet->normal, v3(0, 0, 0)), 1.5F * options->tilt);
+  if (walker_finds_walls(walker)) {
+    LK_TRY(lk_walker_feel_for_wall(walker, feet->length, &wanted, error));
+  }
   wanted = v3_normalize_or(wanted, body->up);
   lk_vec3 sway = v3_scale(v3_limit(feet->lifted_side, 1), -options->sway);
   body->lean = v3_normalize_or(

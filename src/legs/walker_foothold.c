@@ -35,52 +35,10 @@ lk_status lk_leg_ground_rise(lk_walker *walker, const lk_leg *leg, lk_vec3 point
   return LK_OK;
 }
 
-static lk_status cast_between(lk_walker *walker, const lk_leg *leg, lk_vec3 from, lk_vec3 to,
-                              lk_hit *hit, lk_error *error) {
-  lk_vec3 back = v3_sub(from, to);
-  lk_probe probe = {
-      .point = from, .up = v3_normalize_or(back, walker->body.up), .below = v3_length(back)};
-  return probe_ground(walker, leg, &probe, hit, error);
-}
-
-// A stride that meets a wall goes on up it, by as much as the wall cut off.
-static lk_status reach_up_wall(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
-                               lk_hit *hit, lk_error *error) {
-  lk_vec3 uphill = v3_normalize_or(v3_reject(walker->body.up, hit->normal), v3(0, 0, 0));
-  lk_vec3 behind = v3_sub(point, hit->point);
-  float rise = v3_dot(behind, uphill) + fabsf(v3_dot(behind, hit->normal));
-  lk_vec3 wanted = v3_add_scaled(hit->point, uphill, rise);
-  lk_hit higher;
-  LK_TRY(cast_between(walker, leg, hip, v3_lerp(hip, wanted, 1.3F), &higher, error));
-  *hit = higher.found ? higher : *hit;
-  return LK_OK;
-}
-
-// As a climbing leg feels its way: out for a wall, down for a floor, then back in under an edge.
-static lk_status look_round(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
-                            lk_hit *hit, lk_error *error) {
-  lk_vec3 up = walker->body.up;
-  float length = leg->motion.length;
-  lk_vec3 over = v3_add_scaled(point, up, 0.3F * length);
-  lk_vec3 under = v3_add_scaled(point, up, -0.25F * length);
-  lk_vec3 middle = scene_world_position(walker->step.scene, node_slot(walker->options.body));
-  lk_vec3 inward = walker_level(walker, v3_sub(middle, point));
-  const lk_vec3 path[] = {over, under, v3_add_scaled(under, inward, 1.5F)};
-  LK_TRY(cast_between(walker, leg, hip, over, hit, error));
-  if (hit->found) {
-    return reach_up_wall(walker, leg, hip, point, hit, error);
-  }
-  for (size_t i = 1; i < LK_COUNT(path) && !hit->found; i++) {
-    LK_TRY(cast_between(walker, leg, path[i - 1], path[i], hit, error));
-  }
-  return LK_OK;
-}
-
 static lk_status look_at(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
                          lk_hit *hit, lk_error *error) {
-  const lk_ground *ground = walker->options.ground;
-  if (walker->options.climb && ground && ground->kind == LK_GROUND_RAYCAST) {
-    return look_round(walker, leg, hip, point, hit, error);
+  if (walker_finds_walls(walker)) {
+    return lk_leg_look_round(walker, leg, hip, point, hit, error);
   }
   float length = leg->motion.length;
   float hip_height = v3_dot(v3_sub(hip, point), walker->body.up);

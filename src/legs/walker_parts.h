@@ -79,6 +79,17 @@ lk_status lk_leg_find_foothold(lk_walker *walker, const lk_leg *leg, const lk_la
 lk_status lk_leg_ground_rise(lk_walker *walker, const lk_leg *leg, lk_vec3 point, lk_vec3 up,
                              float *rise, lk_error *error);
 
+// walker_climb.c, for a walker that finds walls.
+static inline bool walker_finds_walls(const lk_walker *walker) {
+  const lk_ground *ground = walker->options.ground;
+  return walker->options.climb && ground && ground->kind == LK_GROUND_RAYCAST;
+}
+
+lk_status lk_leg_look_round(lk_walker *walker, const lk_leg *leg, lk_vec3 hip, lk_vec3 point,
+                            lk_hit *hit, lk_error *error);
+// Adds to `up` the pull of a wall ahead. `length` is that of the legs.
+lk_status lk_walker_feel_for_wall(lk_walker *walker, float length, lk_vec3 *up, lk_error *error);
+
 // walker_swing.c. A step lifts after `delay` seconds and takes `duration`.
 lk_status lk_leg_begin_step(lk_walker *walker, lk_leg *leg, float delay, float duration,
                             lk_error *error);

@@ -53,7 +53,9 @@ static void smooth_motion(const lk_walker *walker, lk_leg *leg) {
     motion->turn = 0;
   }
   motion->top_speed = lk_max(v3_length(motion->velocity), TOP_SPEED_KEPT * motion->top_speed);
-  motion->latest = v3_limit(trusted(walker, motion->frame_velocity),
+  // A frame in which the body did not move may only be one that its physics skipped.
+  bool skipped = v3_dot(motion->frame_velocity, motion->frame_velocity) == 0;
+  motion->latest = v3_limit(skipped ? motion->velocity : trusted(walker, motion->frame_velocity),
                             1.25F * motion->top_speed + 0.5F * motion->length);
   motion->travel = v3(0, 0, 0);
   motion->turned = 0;
