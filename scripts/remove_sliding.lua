@@ -15,7 +15,12 @@ local function sliding_walk()
   return ik.asset({ scene = walk.scene, clips = { ik.clip({ name = "Walk", tracks = tracks }) } })
 end
 
-local asset = arg[1] and assert(ik.load(arg[1])) or sliding_walk()
+---@return limbik.Asset
+local function original()
+  return arg[1] and assert(ik.load(arg[1])) or sliding_walk()
+end
+
+local asset = original()
 for index, clip in ipairs(asset.clips) do
   local cleaned, report = ik.remove_foot_sliding(asset, clip)
   print(("%s: planted feet slid %.4g, and now slide %.4g"):format(clip.name or index, report.before, report.after))
@@ -25,12 +30,11 @@ end
 
 if arg[2] then
   local _, notes = assert(asset:save(arg[2]))
-  print("saved " .. arg[2])
-  for _, note in
-    ipairs(notes --[[@as string[] ]])
-  do
-    print("note: " .. note)
-  end
+  ---@cast notes string[]
+  print("saved " .. arg[2] .. (notes[1] and "; " or "") .. table.concat(notes, "; "))
 else
   print("give a second file name to save the result")
 end
+
+-- `limbik view` shows the two over each other.
+return { asset = asset, before = original() }

@@ -30,16 +30,16 @@ local start, velocity = hip_at(0), -ik.vec3(bake.ground_velocity)
 local travel = hip_at(clip.duration) - start
 local heading = (travel + velocity * clip.duration):normalized()
 
--- The course repeats: level ground, stairs up to its middle, and a slope back down.
+-- The course repeats: level ground, stairs up, and a slope back down.
 local leg = bake.leg_length
 local length = travel:length() > 3 * leg and travel:length() or 8 * leg
-local tread, riser = 0.5 * leg, 0.15 * leg
-local steps = math.floor(0.4 * length / tread)
+local tread, riser = 0.7 * leg, 0.17 * leg
+local steps = math.floor(0.55 * length / tread)
 local function height(x, z)
   local place = up.z > 0.5 and ik.vec3(x, z, 0) or ik.vec3(x, 0, z)
   local along = math.max(0, heading:dot(place - start)) % length
-  local stairs = math.max(0, math.floor((along - 0.5 * length) / tread) + steps + 1)
-  local slope = math.max(0, (0.95 - along / length) / 0.35)
+  local stairs = math.max(0, math.floor((along - 0.62 * length) / tread) + steps + 1)
+  local slope = math.max(0, (1 - along / length) / 0.32)
   return riser * math.min(stairs, steps, steps * slope)
 end
 

@@ -97,6 +97,45 @@ function suite.test_flat_feet_stand_on_the_treads_wherever_the_stairs_begin()
   end
 end
 
+function suite.test_a_trailing_heel_rises_on_a_climb_and_the_toes_stay_down()
+  local asset = walk({ frame_rate = 60 })
+  ik.bake_foot_weights(asset, asset:clip())
+  local player = ik.player({ scene = asset.scene, clip = asset:clip() })
+  local placement = ik.foot_placement({ player = player, ground = ik.ground.plane(0, { normal = { 0, 1, -0.3 } }) })
+  local ankle, toe = asset.scene:find("LeftFoot"), asset.scene:find("LeftToeBase")
+  local function over_slope(point)
+    return (point[2] - 0.3 * point[3]) / math.sqrt(1.09)
+  end
+  local animated
+  for _ = 1, 92 do
+    player:update(1 / 60)
+    animated = place(ankle)[2]
+    placement:update(1 / 60)
+  end
+  lu.assertTrue(over_slope(place(ankle)) > animated + 0.01)
+  near({ over_slope(place(toe)), over_slope(place(toe, { 0, 0, 0.06 })) }, { 0, 0 }, 1e-3)
+end
+
+function suite.test_a_walk_at_the_wrong_speed_on_a_hill_neither_slides_nor_sinks_nor_pops()
+  local testing = require("limbik.testing")
+  local asset = walk({ in_place = true, frame_rate = 60 })
+  ik.bake_foot_weights(asset, asset:clip())
+  local root = asset.scene:node()
+  asset.scene:find("Hips"):set_parent(root)
+  local player = ik.player({ scene = asset.scene, clip = asset:clip() })
+  local ground = ik.ground.plane(0, { normal = { 0, 1, -0.2 } })
+  local rig = ik.rig({ steps = { player, ik.foot_placement({ player = player, root = root, ground = ground }) } })
+  local motion = testing.run(rig, {
+    seconds = 3,
+    each = function(time)
+      root:set_position(0, 0.2 * 1.35 * time, 1.35 * time)
+    end,
+  })
+  testing.assert_no_slide(motion)
+  testing.assert_no_sink(motion)
+  testing.assert_no_pops(motion)
+end
+
 function suite.test_a_walk_crosses_stairs_and_a_slope()
   for _, case in ipairs({ { 1, 30 }, { 1, 60 }, { 100, 144 }, { 1, 60, "by script" } }) do
     local worst = cross_course(walk({ scale = case[1] }), 1 / case[1], 0.5, case[2], case[3])

@@ -184,6 +184,15 @@ function suite.test_feet_that_are_not_children_of_their_legs()
   end
 end
 
+function suite.test_a_foot_without_toes_keeps_the_rise_of_its_heel()
+  local body = standing.build({ toes = false, bend = 0.5 })
+  body.placement:update(0)
+  body.pelvis:set_position(0, select(2, body.pelvis:position()) + 0.05, 0)
+  run(body, 1, 60)
+  near(place(body.feet[1].ankle), { 0.1, ANKLE + 0.05, 0 }, 1e-4)
+  lu.assertFalse(is_planted(body, 1))
+end
+
 function suite.test_an_end_bone_that_points_up_is_not_taken_for_a_toe()
   local body = standing.build({ toes = false, bend = 0.5 })
   local ankle = body.feet[1].ankle

@@ -27,6 +27,18 @@ static inline void ease_towards(lk_eased *x, float goal, float time, float dt) {
   x->speed = (x->speed - rate * push) * decay;
 }
 
+// Likewise; a `time` of 0 arrives at once.
+static inline void ease_vec3_towards(lk_eased v[3], lk_vec3 goal, float time, float dt) {
+  const float goals[3] = {goal.x, goal.y, goal.z};
+  for (int i = 0; i < 3; i++) {
+    if (time > 0) {
+      ease_towards(&v[i], goals[i], time, dt);
+    } else {
+      v[i] = (lk_eased){goals[i], 0};
+    }
+  }
+}
+
 // Along the cubic that comes to rest at 0 when `time_left` has passed.
 static inline void ease_away(lk_eased *x, float time_left, float dt) {
   if (dt >= time_left) {

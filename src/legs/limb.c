@@ -8,16 +8,16 @@
 
 static float restored(float now, float input, float output) { return now == output ? input : now; }
 
-void lk_moved_restore(lk_scene *scene, int32_t slot, lk_moved *moved) {
+void lk_shifted_restore(lk_scene *scene, int32_t slot, lk_shifted *moved) {
   lk_vec3 now = blocks_position(scene->local, slot), in = moved->input, out = moved->output;
   now =
       v3(restored(now.x, in.x, out.x), restored(now.y, in.y, out.y), restored(now.z, in.z, out.z));
-  *moved = (lk_moved){now, now};
+  *moved = (lk_shifted){now, now};
   blocks_set_position(scene->local, slot, now);
   scene_touch(scene, slot);
 }
 
-void lk_moved_shift(lk_scene *scene, int32_t slot, lk_moved *moved, lk_vec3 world_shift) {
+void lk_shifted_apply(lk_scene *scene, int32_t slot, lk_shifted *moved, lk_vec3 world_shift) {
   lk_vec3 shift;
   if (lk_matrix_inverse_vector(scene_world(scene, scene_parent(scene, slot)), world_shift,
                                &shift) &&
@@ -76,7 +76,8 @@ float lk_limb_measure(lk_limb *leg, lk_scene *scene) {
 
 void lk_limb_attach(lk_limb *leg, lk_scene *scene, const lk_node nodes[LEG_JOINTS],
                     lk_vec3 forward) {
-  for (int i = 0; i < LEG_JOINTS; i++) {
+  leg->joint_count = node_is_none(nodes[LEG_TOE]) ? LEG_TOE : LEG_JOINTS;
+  for (int i = 0; i < leg->joint_count; i++) {
     leg->nodes[i] = nodes[i];
     leg->inputs[i] = input_attach(scene, node_slot(nodes[i]));
   }
@@ -90,14 +91,14 @@ void lk_limb_attach(lk_limb *leg, lk_scene *scene, const lk_node nodes[LEG_JOINT
 }
 
 void lk_limb_restore(lk_limb *leg, lk_scene *scene) {
-  for (int i = 0; i < LEG_JOINTS; i++) {
+  for (int i = 0; i < leg->joint_count; i++) {
     lk_input *input = &leg->inputs[i];
     lk_quat rotation = input_read(scene, input);
     blocks_set_rotation(scene->local, input->slot, rotation, input->solved_by);
     scene_touch(scene, input->slot);
   }
   if (leg->is_detached) {
-    lk_moved_restore(scene, leg_slot(leg, LEG_ANKLE), &leg->ankle_position);
+    lk_shifted_restore(scene, leg_slot(leg, LEG_ANKLE), &leg->ankle_position);
   }
 }
 
@@ -173,9 +174,15 @@ void lk_limb_reach(lk_limb *leg, lk_scene *scene, const lk_limb_goal *goal) {
 
   if (leg->is_detached) {
     lk_vec3 end = matrix_point(scene_world(scene, leg_slot(leg, LEG_KNEE)), leg->shin);
-    lk_moved_shift(scene, ankle, &leg->ankle_position,
-                   v3_sub(end, scene_world_position(scene, ankle)));
+    lk_shifted_apply(scene, ankle, &leg->ankle_position,
+                     v3_sub(end, scene_world_position(scene, ankle)));
   }
   write_joint(leg, scene, LEG_ANKLE,
               lk_scene_local_rotation(scene, scene_parent(scene, ankle), goal->rotation));
+  if (leg->joint_count > LEG_TOE && v3_dot(goal->toe_bend, goal->toe_bend) > 0) {
+    int32_t toe = leg_slot(leg, LEG_TOE);
+    lk_quat bent = quat_mul(lk_quat_exp(goal->toe_bend), lk_scene_world_rotation(scene, toe));
+    write_joint(leg, scene, LEG_TOE,
+                lk_scene_local_rotation(scene, scene_parent(scene, toe), bent));
+  }
 }

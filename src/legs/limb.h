@@ -6,23 +6,24 @@
 #include "scene/input.h"
 
 // As lk_input, for a local position.
-typedef struct lk_moved {
+typedef struct lk_shifted {
   lk_vec3 input, output;
-} lk_moved;
+} lk_shifted;
 
-// Each coordinate that nobody has set since moved_write goes back to what it was before.
-void lk_moved_restore(lk_scene *scene, int32_t slot, lk_moved *moved);
-// Follows lk_moved_restore. Does nothing under a parent with a scale of zero.
-void lk_moved_shift(lk_scene *scene, int32_t slot, lk_moved *moved, lk_vec3 world_shift);
+// Each coordinate that nobody has set since lk_shifted_apply goes back to what it was before.
+void lk_shifted_restore(lk_scene *scene, int32_t slot, lk_shifted *moved);
+// Follows lk_shifted_restore. Does nothing under a parent with a scale of zero.
+void lk_shifted_apply(lk_scene *scene, int32_t slot, lk_shifted *moved, lk_vec3 world_shift);
 
-enum { LEG_HIP, LEG_KNEE, LEG_ANKLE, LEG_JOINTS };
+enum { LEG_HIP, LEG_KNEE, LEG_ANKLE, LEG_TOE, LEG_JOINTS };
 
 typedef struct lk_limb {
   lk_node nodes[LEG_JOINTS];
   lk_input inputs[LEG_JOINTS];
+  int joint_count;  // the toe is optional
   lk_vec3 hinge;    // in the space of the knee's parent; turning about it bends the knee further
   bool is_detached; // the ankle is not below the knee
-  lk_moved ankle_position;
+  lk_shifted ankle_position;
   lk_vec3 shin; // from lk_limb_measure: the ankle, in the knee's space
 } lk_limb;
 
@@ -40,7 +41,8 @@ float lk_limb_measure(lk_limb *leg, lk_scene *scene);
 typedef struct lk_limb_goal {
   lk_vec3 position; // world, as is the rest
   lk_quat rotation;
-  lk_vec3 swivel; // a rotation vector, of which the knee follows the part along the leg
+  lk_vec3 swivel;   // a rotation vector, of which the knee follows the part along the leg
+  lk_vec3 toe_bend; // a rotation vector, added to the toe
 } lk_limb_goal;
 
 void lk_limb_reach(lk_limb *leg, lk_scene *scene, const lk_limb_goal *goal);

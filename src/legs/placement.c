@@ -43,7 +43,7 @@ static lk_status check_below(const lk_scene *scene, lk_node node, const char *wh
   return LK_OK;
 }
 
-static lk_status check_leg(const lk_scene *scene, lk_node pelvis, const lk_node leg[LEG_JOINTS],
+static lk_status check_leg(const lk_scene *scene, lk_node pelvis, const lk_node *leg,
                            const lk_node *toes, int toe_count, lk_error *error) {
   LK_TRY(check_below(scene, leg[LEG_KNEE], "knee", leg[LEG_HIP], "hip", error));
   if (leg[LEG_HIP].index != pelvis.index) {
@@ -173,7 +173,7 @@ static lk_status add_feet(lk_foot_placement *placement, const lk_foot_placement_
   for (size_t i = 0; i < placement->foot_count; i++) {
     const lk_foot_options *given = &options->feet[i];
     lk_placed_foot *foot = &placement->feet[i];
-    const lk_node leg[] = {given->hip, given->knee, given->ankle};
+    const lk_node leg[] = {given->hip, given->knee, given->ankle, given->toe};
     lk_limb_attach(&foot->leg, scene, leg, knee_direction(placement, options, i));
     float length = lk_limb_measure(&foot->leg, scene);
     if (!(length > 0 && length < FLT_MAX)) {

@@ -56,8 +56,9 @@ typedef struct lk_foot_height {
   bool is_lifting;    // the contact weight is still falling after a stance
   lk_eased floor;     // above the base: what the animated foot's clearance counts from
   float stance_floor; // likewise: the lowest that it has been in this stance
-  float glide;        // how much the ground rose in this update without any jump
-  int bearer;         // the sole point that is nearest to its ground
+  // How much the ground rose in this update without any jump: by itself, and as the foot moved.
+  float rise, climb;
+  int bearer; // the sole point that is nearest to its ground
   bool has_ground;
 } lk_foot_height;
 
@@ -90,6 +91,9 @@ typedef struct lk_placed_foot {
   lk_vec3 goal, last_goal;   // of the ankle
   lk_quat turn;              // from the animated foot's world rotation to the goal's
   lk_vec3 arms[SOLE_POINTS]; // from the ankle to the sole's points, after that turn
+  lk_eased heel_raise;       // radians of that turn by which the foot is tipped onto its ball
+  float wanted_raise;
+  lk_vec3 ahead, heel_axis; // along the placed foot as if it lay flat, and across it
   lk_sole_state state;
 } lk_placed_foot;
 
@@ -110,12 +114,13 @@ struct lk_foot_placement {
   bool is_job;
   bool is_lost; // no foot found ground in the last update
 
-  lk_moved pelvis_position;
+  lk_shifted pelvis_position;
   lk_vec3 last_pelvis, pelvis_velocity; // as animated
   float last_base_height;
   float grounded;    // from 0, in flight, to 1, with some foot planted
   float floor;       // the animation's own, above the base, as its planted feet last showed it
   lk_eased carry;    // the height that the base would need for the pelvis to be where it is
+  lk_eased slope[3]; // the feet's mean, smoothed over a few steps
   lk_eased dip;      // how far below that the legs' reach has lately held it
   float planned_dip; // negative unless a job that can look ahead has worked out a smoother one
   float pelvis_offset;
@@ -130,8 +135,9 @@ typedef struct lk_placing {
   lk_scene *scene;
   lk_vec3 up;
   float dt;
-  bool is_first; // there is nothing to go on from
-  float size;    // a leg's length now
+  lk_vec3 pelvis_move; // as animated, since the last update
+  bool is_first;       // there is nothing to go on from
+  float size;          // a leg's length now
   float smoothing, max_step, max_distance;
   float base_height, base_rise;
   float flying; // 1 if there is a root and no foot has been down since the last update; else less

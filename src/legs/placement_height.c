@@ -61,11 +61,8 @@ lk_status lk_foot_find_slope(const lk_placing *frame, lk_placed_foot *foot, lk_e
     LK_TRY(lk_foot_probe(frame, place, frame->max_step, 0.01F * frame->size, &hits[i], error));
   }
   lk_vec3 slope = slope_between(frame, &hits[0], &hits[1]);
-  const float goals[3] = {slope.x, slope.y, slope.z};
-  for (int i = 0; i < 3; i++) {
-    foot->height.slope[i].value = frame->is_first ? goals[i] : foot->height.slope[i].value;
-    ease_towards(&foot->height.slope[i], goals[i], SLOPE_TIME * frame->smoothing, frame->dt);
-  }
+  ease_vec3_towards(foot->height.slope, slope, frame->is_first ? 0 : SLOPE_TIME * frame->smoothing,
+                    frame->dt);
   return LK_OK;
 }
 
@@ -107,8 +104,6 @@ static float ankle_over_ground(const lk_placing *frame, const lk_placed_foot *fo
 void lk_foot_lay_spots(const lk_placing *frame, lk_placed_foot *foot) {
   const lk_foot_pose *pose = &foot->pose;
   int lowest = lowest_point(frame, foot), last = foot->sole_count - 1;
-  lk_vec3 ahead = level_part(frame, v3_sub(pose->points[last ? SOLE_TOE : 0], pose->ankle));
-  ahead = quat_rotate(foot->turn, v3_normalize_or(ahead, ahead));
   float along[SOLE_POINTS] = {0};
   for (int i = 1; i <= last; i++) {
     float length = v3_distance(pose->points[i], pose->points[i - 1]);
@@ -117,7 +112,7 @@ void lk_foot_lay_spots(const lk_placing *frame, lk_placed_foot *foot) {
   }
   lk_vec3 origin = v3_add(foot->goal, foot->arms[lowest]);
   for (int i = 0; i <= last; i++) {
-    foot->height.spots[i] = v3_add_scaled(origin, ahead, along[i] - along[lowest]);
+    foot->height.spots[i] = v3_add_scaled(origin, foot->ahead, along[i] - along[lowest]);
   }
 }
 
@@ -193,7 +188,8 @@ static void follow_support(const lk_placing *frame, lk_placed_foot *foot, const 
   float along_slope = v3_dot(eased_vec3(height->slope), v3_sub(foot->goal, foot->last_goal));
   float change = frame->is_first ? 0 : now->height - height->support - along_slope;
   bool is_sudden = fabsf(change) > frame->size * (0.02F + lk_min(frame->dt, 0.05F));
-  height->glide = along_slope + (is_sudden || !now->found ? 0 : change * height->pull);
+  height->climb = along_slope;
+  height->rise = is_sudden || !now->found ? 0 : change * height->pull;
   if (is_sudden && height->pull == 1) {
     height->jump.value -= change;
     height->jump_time_left = frame->smoothing;
@@ -226,8 +222,10 @@ static lk_status follow_path(const lk_placing *frame, lk_placed_foot *foot, lk_e
   float flying = frame->flying;
   bool is_above = bare_floor(frame) > goal - 0.02F * frame->size;
   goal += flying * lk_max(bare_floor(frame) - goal, 0);
-  height->glide += is_above ? flying * (frame->base_rise - height->glide) : 0;
-  height->path.value = frame->is_first ? goal : height->path.value + height->glide;
+  float carried = is_above ? flying : 0;
+  height->rise += carried * (frame->base_rise - height->rise);
+  height->climb *= 1 - carried;
+  height->path.value = frame->is_first ? goal : height->path.value + height->rise + height->climb;
   float time =
       height->path.value + clearance_of(frame, foot) < height->support ? 0.7F : 1; // stubbed
   ease_towards(&height->path, goal, time * frame->smoothing, frame->dt);

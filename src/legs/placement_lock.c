@@ -12,11 +12,23 @@ static lk_vec3 animated_ankle(const lk_placed_foot *foot) {
 }
 
 static void pose_foot(const lk_placing *frame, lk_placed_foot *foot) {
-  foot->turn =
+  const lk_foot_pose *pose = &foot->pose;
+  lk_quat laid =
       quat_mul(lk_foot_tilt(frame, foot), quat_axis_angle(frame->up, foot->lock.yaw.value));
+  int ball = foot->sole_count > SOLE_TOE ? SOLE_TOE : SOLE_HEEL;
+  lk_vec3 ahead = level_part(frame, v3_sub(pose->points[ball], pose->ankle));
+  ahead = v3_normalize_or(ahead, ahead);
+  foot->ahead = quat_rotate(laid, ahead);
+  foot->heel_axis = quat_rotate(laid, v3_cross(frame->up, ahead));
+  foot->turn = quat_mul(lk_quat_exp(v3_scale(foot->heel_axis, foot->heel_raise.value)), laid);
   foot->goal = v3_add(animated_ankle(foot), eased_vec3(foot->lock.offset));
-  for (int i = 0; i < foot->sole_count; i++) {
-    foot->arms[i] = quat_rotate(foot->turn, v3_sub(foot->pose.points[i], foot->pose.ankle));
+  for (int i = 0; i <= ball; i++) {
+    foot->arms[i] = quat_rotate(foot->turn, v3_sub(pose->points[i], pose->ankle));
+  }
+  // The toes stay down when the heel is raised.
+  for (int i = ball + 1; i < foot->sole_count; i++) {
+    foot->arms[i] =
+        v3_add(foot->arms[ball], quat_rotate(laid, v3_sub(pose->points[i], pose->points[ball])));
   }
 }
 
@@ -34,7 +46,8 @@ static lk_vec3 pivot_arm(const lk_placing *frame, const lk_placed_foot *foot) {
 
 // A foot rolls from heel to ball, and whichever is lower is held.
 static void pin_foot(const lk_placing *frame, lk_placed_foot *foot, bool is_new) {
-  int pivot = heel_lift(frame, foot) > 0 ? SOLE_TOE : SOLE_HEEL;
+  int pivot = heel_lift(frame, foot) + foot->heel_raise.value * 0.1F * frame->size > 0 ? SOLE_TOE
+                                                                                       : SOLE_HEEL;
   if (is_new || pivot != foot->lock.pivot) {
     foot->lock.pivot = pivot;
     foot->lock.pin = v3_add(foot->goal, pivot_arm(frame, foot));
@@ -192,6 +205,10 @@ void lk_foot_hold(const lk_placing *frame, lk_placed_foot *foot) {
   lk_foot_lock *lock = &foot->lock;
   bool should_hold = frame->placement->settings.lock && foot->height.has_ground &&
                      foot->pose.contact >= PLANTED_CONTACT;
+  ease_towards(&foot->heel_raise, foot->wanted_raise, frame->smoothing, frame->dt);
+  if (foot->wanted_raise == 0 && foot->heel_raise.value < 1e-5F) {
+    foot->heel_raise = (lk_eased){0, 0};
+  }
   if (lock->is_locked && !should_hold) {
     let_go(frame, foot);
   }

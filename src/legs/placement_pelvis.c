@@ -4,6 +4,9 @@
 // In units of `smoothing`.
 #define CARRY_TIME 2.5F
 #define RECOVERY_TIME 1.5F
+#define CLIMB_TIME 4.0F
+// Radians: how steeply a foot stands on its ball at most.
+#define STEEPEST_FOOT 0.9F
 // The part of a leg's remaining reach that may be used. Near the end of it, a knee snaps straight.
 #define USABLE_SLACK 0.5F
 
@@ -23,9 +26,10 @@ static float past_slack(float excess, float slack) {
 
 // How far one leg needs the pelvis below `offset`. It sets in without a corner, as soon as the leg
 // is longer than it was animated.
-static float dip_for(const lk_placing *frame, const lk_placed_foot *foot, float offset) {
+static float dip_for(const lk_placing *frame, const lk_placed_foot *foot, lk_vec3 ankle,
+                     float offset) {
   const lk_foot_pose *pose = &foot->pose;
-  lk_vec3 animated = v3_sub(pose->hip, pose->ankle), span = v3_sub(pose->hip, foot->goal);
+  lk_vec3 animated = v3_sub(pose->hip, pose->ankle), span = v3_sub(pose->hip, ankle);
   float length = v3_length(animated), across = v3_length(level_part(frame, span));
   float easy = upright_side(length, across);
   float slack = upright_side(length + USABLE_SLACK * (pose->reach - length), across) - easy;
@@ -61,21 +65,55 @@ static float soft_max(float a, float b) {
   return lk_max(a, b) + (overlap > 0 ? overlap * overlap / (4 * width) : 0);
 }
 
-float lk_pelvis_follow(const lk_placing *frame) {
+// A walker whose trailing leg runs short lifts that heel further than animated, and so need not
+// sink as far. The next update applies the angle.
+static void raise_heel(const lk_placing *frame, lk_placed_foot *foot, float offset) {
+  const lk_foot_placement *placement = frame->placement;
+  const lk_foot_pose *pose = &foot->pose;
+  float angle = 0;
+  if (foot->lock.is_locked && foot->sole_count > SOLE_TOE && !placement->is_job) {
+    lk_vec3 arm = foot->arms[SOLE_TOE];
+    lk_vec3 flat_arm =
+        quat_rotate(lk_quat_exp(v3_scale(foot->heel_axis, -foot->heel_raise.value)), arm);
+    lk_vec3 ankle = v3_sub(v3_add(foot->goal, arm), flat_arm);
+    float lift = sole_height(frame, foot, SOLE_HEEL) - sole_height(frame, foot, SOLE_TOE);
+    float length = lk_max(v3_distance(pose->points[SOLE_HEEL], pose->points[SOLE_TOE]), 1e-30F);
+    float trail = v3_dot(level_part(frame, v3_sub(pose->hip, ankle)), foot->ahead) / frame->size;
+    float pace = v3_dot(placement->pelvis_velocity, foot->ahead) / frame->size;
+    angle = (STEEPEST_FOOT - lk_clamp(lift / length, 0, STEEPEST_FOOT)) *
+            ease_between(dip_for(frame, foot, ankle, offset) / frame->size, 0, 0.2F) *
+            ease_between(lift / length, 0, 0.1F) * ease_between(trail, 0.1F, 0.35F) *
+            ease_between(pace, 0.2F, 0.6F);
+  }
+  foot->wanted_raise = angle;
+}
+
+// A spring alone would lag on a hill or in a lift, so the pelvis first moves as the ground does.
+static void carry_pelvis(const lk_placing *frame) {
   lk_foot_placement *placement = frame->placement;
-  float goal = frame->base_height, glide = 0, share = 1 / (float)placement->foot_count;
+  float goal = frame->base_height, rise = 0, share = 1 / (float)placement->foot_count;
+  lk_vec3 slope = v3(0, 0, 0);
   for (size_t i = 0; i < placement->foot_count; i++) {
     const lk_placed_foot *foot = &placement->feet[i];
     goal += share * lift_of(frame, foot);
-    glide += share * (placement->settings.ground ? foot->height.glide : frame->base_rise);
+    rise += share * (placement->settings.ground ? foot->height.rise : frame->base_rise);
+    slope = v3_add_scaled(slope, eased_vec3(foot->height.slope), share);
   }
-  placement->carry.value = frame->is_first ? goal : placement->carry.value + glide;
+  ease_vec3_towards(placement->slope, slope, frame->is_first ? 0 : CLIMB_TIME * frame->smoothing,
+                    frame->dt);
+  rise += (1 - frame->flying) * v3_dot(eased_vec3(placement->slope), frame->pelvis_move);
+  placement->carry.value = frame->is_first ? goal : placement->carry.value + rise;
   ease_towards(&placement->carry, goal, CARRY_TIME * frame->smoothing, frame->dt);
+}
 
+float lk_pelvis_follow(const lk_placing *frame) {
+  lk_foot_placement *placement = frame->placement;
+  carry_pelvis(frame);
   float offset = placement->carry.value - frame->base_height, dip = 0, ahead = 0;
   for (size_t i = 0; i < placement->foot_count; i++) {
-    const lk_placed_foot *foot = &placement->feet[i];
-    dip = soft_max(dip, claim_of(frame, foot) * dip_for(frame, foot, offset));
+    lk_placed_foot *foot = &placement->feet[i];
+    dip = soft_max(dip, claim_of(frame, foot) * dip_for(frame, foot, foot->goal, offset));
+    raise_heel(frame, foot, offset);
     ahead = lk_max(ahead, dip_ahead(frame, foot, offset));
   }
   if (placement->planned_dip >= 0) {

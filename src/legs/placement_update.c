@@ -17,7 +17,7 @@ typedef struct saved_leg {
 } saved_leg;
 
 typedef struct saved_pose {
-  lk_moved moved;
+  lk_shifted moved;
   lk_vec3 pelvis_position;
   saved_leg legs[LK_MOST_FEET];
 } saved_pose;
@@ -26,12 +26,12 @@ static void take_back_output(lk_foot_placement *placement, saved_pose *saved) {
   lk_scene *scene = placement->step.scene;
   saved->moved = placement->pelvis_position;
   saved->pelvis_position = blocks_position(scene->local, node_slot(placement->pelvis));
-  lk_moved_restore(scene, node_slot(placement->pelvis), &placement->pelvis_position);
+  lk_shifted_restore(scene, node_slot(placement->pelvis), &placement->pelvis_position);
   for (size_t i = 0; i < placement->foot_count; i++) {
     lk_limb *leg = &placement->feet[i].leg;
     saved->legs[i].leg = *leg;
     saved->legs[i].ankle_position = blocks_position(scene->local, leg_slot(leg, LEG_ANKLE));
-    for (int joint = 0; joint < LEG_JOINTS; joint++) {
+    for (int joint = 0; joint < leg->joint_count; joint++) {
       int32_t slot = leg_slot(leg, joint);
       saved->legs[i].rotations[joint] = blocks_rotation(scene->local, slot);
       saved->legs[i].solved_by[joint] = scene->local[block_of(slot)].solved_by[lane_of(slot)];
@@ -48,7 +48,7 @@ static void put_back_output(lk_foot_placement *placement, const saved_pose *save
     const saved_leg *old = &saved->legs[i];
     placement->feet[i].leg = old->leg;
     blocks_set_position(scene->local, leg_slot(&old->leg, LEG_ANKLE), old->ankle_position);
-    for (int joint = 0; joint < LEG_JOINTS; joint++) {
+    for (int joint = 0; joint < old->leg.joint_count; joint++) {
       blocks_set_rotation(scene->local, leg_slot(&old->leg, joint), old->rotations[joint],
                           old->solved_by[joint]);
     }
@@ -110,10 +110,10 @@ static bool read_foot(const lk_placing *frame, lk_placed_foot *foot) {
 }
 
 // A teleport is a move that the last one gave no warning of, so mere speed is none.
-static bool has_teleported(const lk_placing *frame) {
+static bool has_teleported(lk_placing *frame) {
   lk_foot_placement *placement = frame->placement;
   lk_vec3 pelvis = scene_world_position(frame->scene, node_slot(placement->pelvis));
-  lk_vec3 moved = v3_sub(pelvis, placement->last_pelvis);
+  lk_vec3 moved = frame->pelvis_move = v3_sub(pelvis, placement->last_pelvis);
   float surprise = v3_length(v3_add_scaled(moved, placement->pelvis_velocity, -frame->dt));
   float allowed = frame->size * (0.5F + 10 * frame->dt);
   placement->last_pelvis = pelvis;
@@ -132,6 +132,8 @@ static void start_afresh(const lk_placing *frame) {
   for (size_t i = 0; i < placement->foot_count; i++) {
     lk_placed_foot *foot = &placement->feet[i];
     foot->lock = (lk_foot_lock){0};
+    foot->heel_raise = (lk_eased){0, 0};
+    foot->wanted_raise = 0;
     foot->height = (lk_foot_height){.floor = {floor, 0},
                                     .stance_floor = INFINITY,
                                     .pull = lk_min(foot->pose.contact / PLANTED_CONTACT, 1),
@@ -217,31 +219,39 @@ static void write_pose(const lk_placing *frame, float pelvis_offset) {
   lk_foot_placement *placement = frame->placement;
   float weight = placement->settings.weight;
   placement->pelvis_offset = weight * pelvis_offset;
-  lk_moved_shift(frame->scene, node_slot(placement->pelvis), &placement->pelvis_position,
-                 v3_scale(frame->up, placement->pelvis_offset));
+  lk_shifted_apply(frame->scene, node_slot(placement->pelvis), &placement->pelvis_position,
+                   v3_scale(frame->up, placement->pelvis_offset));
   for (size_t i = 0; i < placement->foot_count; i++) {
     lk_placed_foot *foot = &placement->feet[i];
     lk_limb_goal goal = {
         v3_lerp(foot->pose.ankle, lk_foot_easy_goal(frame, foot, pelvis_offset), weight),
         quat_mul(lk_quat_slerp(quat_identity(), foot->turn, weight), foot->pose.rotation),
-        v3_scale(frame->up, KNEE_SWIVEL * weight * foot->lock.yaw.value)};
+        v3_scale(frame->up, KNEE_SWIVEL * weight * foot->lock.yaw.value),
+        v3_scale(foot->heel_axis, -weight * foot->heel_raise.value)};
     lk_limb_reach(&foot->leg, frame->scene, &goal);
   }
 }
 
 static void report_foot(const lk_placing *frame, lk_placed_foot *foot, bool is_placed) {
   lk_vec3 normal = v3_normalize_or(v3_sub(frame->up, eased_vec3(foot->height.slope)), frame->up);
-  int32_t ankle = leg_slot(&foot->leg, LEG_ANKLE);
   int point = foot->height.bearer;
-  lk_quat turn =
-      quat_mul(lk_scene_world_rotation(frame->scene, ankle), quat_conjugate(foot->pose.rotation));
-  lk_vec3 arm = quat_rotate(turn, v3_sub(foot->pose.points[point], foot->pose.ankle));
-  foot->state.position = v3_add_scaled(v3_add(scene_world_position(frame->scene, ankle), arm),
-                                       normal, -foot->pose.radii[point]);
+  int32_t slot = node_slot(foot->sole[point]);
+  lk_vec3 position = scene_world_position(frame->scene, slot);
+  if (point == SOLE_HEEL) {
+    lk_quat turn =
+        quat_mul(lk_scene_world_rotation(frame->scene, slot), quat_conjugate(foot->pose.rotation));
+    position =
+        v3_add(position, quat_rotate(turn, v3_sub(foot->pose.points[point], foot->pose.ankle)));
+  }
+  foot->state.position = v3_add_scaled(position, normal, -foot->pose.radii[point]);
   foot->state.contact = foot->pose.contact;
-  foot->state.planted = is_placed && foot->height.has_ground && foot->height.pull == 1 &&
-                        foot->height.jump_time_left == 0 && foot->pose.footing >= PLANTED_CONTACT &&
-                        !foot->lock.is_dragged;
+  bool is_down =
+      foot->height.has_ground && foot->height.pull == 1 && foot->height.jump_time_left == 0;
+  bool is_still = foot->pose.footing >= PLANTED_CONTACT && !foot->lock.is_dragged;
+  // A foot without toes has nothing known to stand on once its ankle rises.
+  float rise = foot->pose.sole - frame->base_height - foot->height.stance_floor;
+  bool is_flat = foot->sole_count > SOLE_TOE || rise < 0.005F * frame->size;
+  foot->state.planted = is_placed && is_down && is_still && is_flat;
 }
 
 static lk_status place(lk_foot_placement *placement, float dt, lk_error *error) {
