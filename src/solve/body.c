@@ -115,11 +115,11 @@ bool lk_body_fit(lk_body *body, const lk_matrix *above) {
 void lk_body_share_mobility(lk_body *body) {
   float greatest = 0;
   for (int32_t i = 0; i < body->count; i++) {
-    greatest = lk_max(greatest, body->joints[i].is_idle ? 0 : body->joints[i].mobility);
+    greatest = lk_max(greatest, body->joints[i].load == 0 ? 0 : body->joints[i].mobility);
   }
   for (int32_t i = 0; i < body->count; i++) {
     lk_joint *joint = &body->joints[i];
-    joint->mobility = joint->is_idle || greatest == 0 ? 0 : joint->mobility / greatest;
+    joint->mobility = joint->load == 0 || greatest == 0 ? 0 : joint->mobility / greatest;
   }
 }
 

@@ -18,7 +18,8 @@ static inline lk_status complete_goal(lk_chain *chain, lk_goal *goal, lk_error *
   if (goal->has_pole && chain->side_is_a_guess && v3_is_finite(goal->pole)) {
     lk_chain_learn_side(chain, goal->pole);
   }
-  if (chain->unwinds && goal->weight > 0) {
+  if (chain->unwinds && !chain->is_unwound && goal->weight > 0) {
+    chain->is_unwound = true;
     lk_chain_unwind(chain, goal->position);
   }
   return LK_OK;
@@ -38,6 +39,7 @@ static inline lk_status make_goal(lk_chain *chain, const lk_target *target, lk_g
 
 static inline void note_errand(lk_chain *chain, const lk_goal *goal) {
   chain->errand = (lk_errand){goal->position, goal->pole, true, goal->has_pole};
+  chain->is_unwound = false;
 }
 
 // What the rigid kernel leaves undone.

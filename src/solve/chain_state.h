@@ -26,6 +26,7 @@ struct lk_chain {
   uint8_t method;
   bool carries_goal;    // its own target or pole lies below its root
   bool unwinds;         // see lk_chain_unwind
+  bool is_unwound;      // for the solve under way, which a batch may hand back
   bool side_is_a_guess; // until the first pole says better
   bool side_is_learnt;
   lk_vec3 side; // where the chain bows out to when straight; unit, in the root's own rotated space

@@ -1,7 +1,7 @@
 #include "solve/chain_state.h"
 
 // The share of the way to an even bend, for each chain length that the target moves.
-static const float UNWINDING = 2, MOST_UNWINDING = 0.5F;
+static const float UNWINDING = 3, MOST_UNWINDING = 0.5F;
 // That bend is a little less than the chain's, so that coils and twist die away.
 static const float KEPT_BEND = 0.85F;
 

@@ -35,11 +35,12 @@ static void rotation_miss(const lk_body *body, const lk_effector_state *effector
   out[2] = turn.z * ROTATION_AS_MISS;
 }
 
-static void weigh_miss(double miss[3], float pull, lk_outcome *outcome) {
+// `unit` is what a miss of one body size or one radian counts as.
+static void weigh_miss(double miss[3], float unit, float pull, lk_outcome *outcome) {
   double squared = miss[0] * miss[0] + miss[1] * miss[1] + miss[2] * miss[2];
   outcome->cost += squared * pull * pull;
   if (pull > 0) {
-    outcome->miss = lk_max(outcome->miss, (float)sqrt(squared));
+    outcome->miss = lk_max(outcome->miss, (float)sqrt(squared) / unit);
   }
   for (int i = 0; i < 3; i++) {
     miss[i] *= pull;
@@ -54,14 +55,14 @@ lk_outcome lk_dls_assess(lk_body *body, const lk_stance *stance) {
   for (int32_t i = 0; i < body->effector_count; i++) {
     const lk_effector_state *effector = &body->effectors[i];
     position_miss(body, effector, miss);
-    weigh_miss(miss, effector->pull, &outcome);
+    weigh_miss(miss, 1, effector->pull, &outcome);
     if (effector->turns) {
       if (!is_oriented) {
         lk_body_orient(body, stance);
         is_oriented = true;
       }
       rotation_miss(body, effector, miss + 3);
-      weigh_miss(miss + 3, effector->pull, &outcome);
+      weigh_miss(miss + 3, ROTATION_AS_MISS, effector->pull, &outcome);
     }
     miss += rows_of(effector);
   }

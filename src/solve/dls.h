@@ -6,7 +6,7 @@
 
 typedef struct lk_outcome {
   double cost; // the root of the weighted sum of squared misses
-  float miss;  // the largest of them, unweighted
+  float miss;  // the largest of them, unweighted, in body sizes or radians
   int iterations;
 } lk_outcome;
 

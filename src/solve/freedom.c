@@ -1,7 +1,7 @@
 #include "solve/freedom.h"
 
 // Radians by which rounding may put a legal rotation outside its limit.
-static const float SLACK = 1e-6F;
+static const float SLACK = 3e-6F;
 
 lk_freedom lk_freedom_of(const lk_scene *scene, int32_t slot) {
   const lk_limit *limit = &scene->skeleton->limits[slot];
@@ -23,7 +23,7 @@ lk_angles lk_freedom_angles(const lk_freedom *freedom, lk_quat rotation) {
   lk_vec3 across = v3_add_scaled(quat_vector(turn), freedom->axis, -along);
   float sine = v3_length(across);
   lk_angles angles = {.twist = wrap_angle(2 * atan2f(along, turn.w) - freedom->middle)};
-  if (sine > SLACK / 4) {
+  if (sine > 3e-7F) {
     if (cosine > 0) { // takes the twist out
       across = v3_add_scaled(v3_scale(across, turn.w / cosine), v3_cross(freedom->axis, across),
                              along / cosine);

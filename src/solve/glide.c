@@ -5,12 +5,14 @@
 
 // A change greater than this is a jump, after which the past does not count.
 static const float LONGEST_GLIDE = 0.1F;
+// A change no greater than this is none.
+static const float ROUNDING = 1e-6F;
 // How many times further than the change a joint may move without a second look.
 static const float PLAIN_GAIN = 2;
 // A carried pose that misses by more than this sets off for a better one, if there is any.
 static const float STUCK_MISS = 0.01F;
 
-enum { RESTARTS_WHILE_GLIDING = 2, THOROUGH_DESCENTS = 4 };
+enum { RESTARTS_WHILE_GLIDING = 2, THOROUGH_DESCENTS = 4, FEW_ITERATIONS = 10 };
 
 static float wishes_change(const lk_body *body, const lk_wish *before) {
   float change = 0;
@@ -53,7 +55,7 @@ static void refit(const lk_body *body, lk_stance *stance) {
 
 // Goes on until the cost stops falling, so that there is nothing left to creep by.
 static lk_outcome settle(lk_body *body, lk_stance *stance, lk_outcome outcome) {
-  int descents = body->iterations < 10 ? 0 : THOROUGH_DESCENTS;
+  int descents = body->iterations < FEW_ITERATIONS ? 0 : THOROUGH_DESCENTS;
   for (int i = 0; i < descents && !outcome_reaches(body, outcome); i++) {
     lk_outcome next = lk_dls_descend(body, stance, LK_THOROUGH);
     outcome = (lk_outcome){next.cost, next.miss, outcome.iterations};
@@ -129,6 +131,22 @@ static bool finds_way_out(lk_body *body, const lk_search *search, lk_glide *glid
   return gain > (change == 0 ? 1 : 5) * STUCK_MISS + 0.1 * fmin(carried.cost, 1);
 }
 
+// A pose that only ever goes on from itself drifts into the corners of its limits, and sticks there.
+static void ease_off_limits(const lk_body *body, float radians, lk_stance *stance) {
+  for (int32_t i = 0; i < body->count; i++) {
+    const lk_freedom *freedom = &body->joints[i].freedom;
+    if (!freedom->limited || body->joints[i].mobility == 0) {
+      continue;
+    }
+    lk_angles angles = lk_freedom_angles(freedom, stance->rotations[i]);
+    float twist = freedom_spins(freedom) ? 0 : angles.twist / (freedom->half_range + radians);
+    float swing = v3_length(angles.swing) / (freedom->swing + radians);
+    angles.twist -= radians * twist * twist * twist;
+    angles.swing = v3_scale(angles.swing, 1 - radians * swing * swing / (freedom->swing + radians));
+    stance->rotations[i] = lk_freedom_rotation(freedom, angles);
+  }
+}
+
 static lk_outcome solve_afresh(lk_body *body, const lk_search *search, lk_outcome attempt) {
   return settle(body, body->pose, lk_search_restart(body, search, 0, body->pose, attempt));
 }
@@ -137,6 +155,9 @@ static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide
   if (glide->is_travelling) {
     refit(body, glide->destination);
     return travel(body, glide, pace_for(change));
+  }
+  if (search->continues && change > 0) {
+    ease_off_limits(body, 2 * change, body->pose);
   }
   lk_outcome fresh = lk_search_attempt(body, body->pose);
   if (outcome_reaches(body, fresh) &&
@@ -175,7 +196,11 @@ static float catch_up(lk_body *body, const lk_search *search, lk_glide *glide) {
     lk_stance_copy(body, body->start, glide->last);
   }
   // Bones that have changed in length, for one, show only in the cost.
-  return change > 0 ? change : (float)fabs(lk_dls_assess(body, glide->last).cost - glide->cost);
+  if (change <= ROUNDING) {
+    double cost = lk_dls_assess(body, glide->last).cost;
+    change = (float)(fabs(cost - glide->cost) / fmax(cost, 1));
+  }
+  return change <= ROUNDING ? 0 : change;
 }
 
 lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glide) {
@@ -193,7 +218,7 @@ lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glid
     outcome = follow(body, search, glide, change);
   }
   // A solve cut short by very few iterations goes on in the next call, if it was asked to.
-  bool is_cut_short = search->continues && outcome.iterations >= body->iterations;
+  bool is_cut_short = search->continues && body->iterations < FEW_ITERATIONS;
   glide->is_settled =
       !glide->is_travelling && (outcome_reaches(body, outcome) ||
                                 (!is_cut_short && (change == 0 || jumps)));

@@ -149,9 +149,11 @@ static void gather_joint(lk_scene *scene, lk_joints *joints, int32_t index, lk_s
   joint->scale = blocks_scale(scene->local, slot);
   joint->freedom = lk_freedom_of(scene, slot);
   joint->mobility = 1 - joints->extra->stiffness[index];
-  joint->is_leaf = joint->is_idle = true;
+  joint->is_leaf = true;
+  joint->load = 0;
   if (index > 0) {
-    body->joints[joint->parent].is_leaf = body->joints[joint->parent].is_idle = false;
+    body->joints[joint->parent].is_leaf = false;
+    body->joints[joint->parent].load = 1;
   }
   body->start->rotations[index] =
       lk_freedom_clamp(&joint->freedom, joint_start(scene, &joints->inputs[index], start));
@@ -191,7 +193,7 @@ void lk_body_scatter(lk_scene *scene, lk_joints *joints, lk_start start, float w
     const lk_joint *joint = &body->joints[i];
     lk_input *input = &joints->inputs[i];
     lk_quat base = joint_base(scene, input, start);
-    if (joint->is_idle) {
+    if (joint->load == 0) {
       lk_joint_restore(scene, input);
       pose->rotations[i] = blocks_rotation(scene->local, input->slot);
       body->start->rotations[i] = base;
@@ -209,7 +211,7 @@ void lk_body_scatter(lk_scene *scene, lk_joints *joints, lk_start start, float w
     const lk_effector_state *effector = &body->effectors[i];
     lk_input *input = &joints->inputs[effector->joint];
     const lk_joint *joint = &body->joints[effector->joint];
-    if (joint->is_idle && effector->rotation_share > 0) {
+    if (joint->load == 0 && effector->rotation_share > 0) {
       lk_joint_match(scene, input, &joint->freedom, body->start->rotations[effector->joint],
                      effector->wish.rotation, effector->rotation_share * weight);
       pose->rotations[effector->joint] = blocks_rotation(scene->local, input->slot);

@@ -228,7 +228,7 @@ void LK_WIDE(lk_reach_chain)(wide_link *links, int32_t count, lk_sweep sweep, co
   fit state = {.sum = measure(links, count), .total = shape.total, .span = span};
   if (sweep != LK_SWEEP_NONE) {
     wide_ray curled = {chord.direction, wv3_dot(state.sum.tip, chord.direction)};
-    run_sweep(links, count, sweep, sweep_miss(curled, line.direction, span, goal), 0.25F, ~arrived);
+    run_sweep(links, count, sweep, sweep_miss(curled, line.direction, span, goal), 0.33F, ~arrived);
     state.sum = measure(links, count);
     chord.direction = wv3_select(goal->has_pole, chord.direction,
                                  reach_ray(state.sum.tip, chord.direction).direction);

@@ -10,7 +10,7 @@ void lk_search_enlist_rotations(lk_body *body) {
   for (int32_t i = 0; i < body->effector_count; i++) {
     lk_effector_state *effector = &body->effectors[i];
     lk_joint *joint = &body->joints[effector->joint];
-    if (effector->rotation_share == 0 || (joint->is_idle && !joint->freedom.limited)) {
+    if (effector->rotation_share == 0 || (joint->load == 0 && !joint->freedom.limited)) {
       continue;
     }
     if (effector->rotation_share < 1) {
@@ -24,7 +24,7 @@ void lk_search_enlist_rotations(lk_body *body) {
     }
     effector->rotation_share = 1;
     effector->turns = true;
-    joint->mobility = joint->is_idle ? 1 : joint->mobility;
+    joint->mobility = joint->load == 0 ? 1 : joint->mobility;
   }
 }
 

@@ -4,8 +4,8 @@
 // Effectors often conflict, and then no restart can help: so there are few.
 enum { MOST_RESTARTS = 8 };
 
-// A root that moves one body size counts as much as a joint that turns by two radians.
-static const float ROOT_MOBILITY = 0.25F;
+// Against a free joint's 1. A body that would rather bend than shift keeps its balance.
+static const float ROOT_MOBILITY = 0.03F;
 // Radians. A limb bent by less than this is helped to start.
 static const float SLIGHT_BEND = 0.3F;
 static const float LEAST_WEIGHT_RATIO = 1e-6F;
@@ -88,19 +88,19 @@ static void set_wishes(const lk_tree *tree, lk_body *body) {
   }
 }
 
-// Joints that serve only idle effectors are left alone, as leaves are.
-static void spare_idle_joints(lk_body *body) {
+// Counts the effectors below each joint. Those with none are left alone, as leaves are.
+static void count_loads(lk_body *body) {
   for (int32_t i = 0; i < body->count; i++) {
-    body->joints[i].is_idle = true;
+    body->joints[i].load = 0;
   }
   for (int32_t i = 0; i < body->effector_count; i++) {
     const lk_effector_state *effector = &body->effectors[i];
     if (effector->pull > 0 && effector->joint > 0) {
-      body->joints[body->joints[effector->joint].parent].is_idle = false;
+      body->joints[body->joints[effector->joint].parent].load++;
     }
   }
   for (int32_t i = body->count - 1; i > 0; i--) {
-    body->joints[body->joints[i].parent].is_idle &= body->joints[i].is_idle;
+    body->joints[body->joints[i].parent].load += body->joints[i].load;
   }
 }
 
@@ -128,28 +128,49 @@ static void unlock_limb(lk_body *body, const lk_effector_state *effector, float 
   *rotation = lk_freedom_clamp(&knee->freedom, lk_body_turn(body, middle, bend, *rotation));
 }
 
-static int solve_body(lk_tree *tree, lk_body *body) {
-  const lk_tree_options *options = &tree->options;
-  body->root_mobility = options->move_root ? ROOT_MOBILITY : 0;
-  body->iterations = options->iterations;
-  if (!options->move_root) {
-    body->start->shift = v3(0, 0, 0);
-  }
-  set_wishes(tree, body);
-  spare_idle_joints(body);
-  lk_body_share_mobility(body);
-  lk_stance_copy(body, body->start, body->pose);
+static void unlock_limbs(lk_body *body) {
   float miss = lk_max(lk_dls_assess(body, body->pose).miss - body->tolerance, 0);
   for (int32_t i = 0; i < body->effector_count; i++) {
     if (body->effectors[i].pull > 0 && body->effectors[i].pivot >= 0) {
       unlock_limb(body, &body->effectors[i], miss);
     }
   }
+}
+
+// The limbs do what they can alone, so that the trunk moves only when it has to.
+static int move_limbs(lk_body *body) {
+  for (int32_t i = 0; i < body->count; i++) {
+    lk_joint *joint = &body->joints[i];
+    joint->held_mobility = joint->mobility;
+    joint->mobility = joint->load > 1 ? 0 : joint->mobility;
+  }
+  unlock_limbs(body);
+  int iterations = lk_dls_descend(body, body->pose, LK_HASTY).iterations;
+  for (int32_t i = 0; i < body->count; i++) {
+    body->joints[i].mobility = body->joints[i].held_mobility;
+  }
+  return iterations;
+}
+
+static int solve_body(lk_tree *tree, lk_body *body) {
+  const lk_tree_options *options = &tree->options;
+  body->iterations = options->iterations;
+  if (!options->move_root) {
+    body->start->shift = v3(0, 0, 0);
+  }
+  set_wishes(tree, body);
+  count_loads(body);
+  lk_body_share_mobility(body);
+  lk_stance_copy(body, body->start, body->pose);
+  int first = move_limbs(body);
+  body->root_mobility = options->move_root ? ROOT_MOBILITY : 0;
+  unlock_limbs(body);
   lk_search_enlist_rotations(body);
   int restarts = options->iterations / 5;
   lk_search search = {.restarts = restarts < MOST_RESTARTS ? restarts : MOST_RESTARTS,
                       .continues = options->start == LK_START_LAST};
-  return lk_glide_solve(body, &search, &tree->joints.extra->glide).iterations;
+  int second = lk_glide_solve(body, &search, &tree->joints.extra->glide).iterations;
+  return first > second ? first : second;
 }
 
 static void measure(lk_tree *tree, const lk_body *body, float tolerance, int iterations) {
