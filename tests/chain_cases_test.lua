@@ -45,7 +45,12 @@ function suite.test_rounding_at_the_edge_of_reach()
         for _, direction in ipairs({ X, Y, maths.unit({ 1, -2, 3 }) }) do
           local distance = edge[1] + steps * edge[2]
           local _, short = chain:solve(maths.scale(direction, distance))
-          near({ maths.length(chains.tip(nodes)), short }, { math.max(edge[1], 0.1), 0.1 - math.min(edge[1], 0.1) }, 7e-5, solver)
+          near(
+            { maths.length(chains.tip(nodes)), short },
+            { math.max(edge[1], 0.1), 0.1 - math.min(edge[1], 0.1) },
+            7e-5,
+            solver
+          )
           chains.assert_unit_rotations(nodes)
         end
       end
@@ -111,7 +116,11 @@ function suite.test_non_uniform_scale()
     for angle = 0, math.pi / 2, 1e-3 do
       nearest = math.min(nearest, maths.distance({ 4 * math.cos(angle), 2 * math.sin(angle), 0 }, { 5, 5, 0 }))
     end
-    near({ select(2, chain:solve(5, 5, 0)), maths.distance(chains.tip(nodes), { 5, 5, 0 }) }, { nearest, nearest }, 2e-4)
+    near(
+      { select(2, chain:solve(5, 5, 0)), maths.distance(chains.tip(nodes), { 5, 5, 0 }) },
+      { nearest, nearest },
+      2e-4
+    )
   end)
 end
 

@@ -136,7 +136,12 @@ function suite.test_the_pose_glides_with_the_target()
       for i = 1, count do
         stiffness[i] = random(0, 0.8)
       end
-      for case, options in ipairs({ {}, { start = "last" }, { pole = { 0, -20 * count, 0 } }, { stiffness = stiffness } }) do
+      for case, options in ipairs({
+        {},
+        { start = "last" },
+        { pole = { 0, -20 * count, 0 } },
+        { stiffness = stiffness },
+      }) do
         local bend = maths.axis_angle(chains.X, random() < 0.5 and 0 or 1.2 / count)
         local nodes = chains.build(chains.repeated(1, count), { rotations = chains.repeated(bend, count) })
         local chain, phase, least_tilt = chains.over(nodes, options), random(0, 6), options.pole and 0.5 or -0.1

@@ -21,7 +21,12 @@ end
 function suite.test_targets_in_every_form()
   local nodes, scene = chains.build({ 1, 1 })
   local chain = chains.over(nodes, { target = { 0, 1, 1 } })
-  for _, target in ipairs({ { 1, 1, 0 }, { x = 1, y = 1, z = 0 }, ik.vec3(1, 1, 0), scene:node({ position = { 1, 1, 0 } }) }) do
+  for _, target in ipairs({
+    { 1, 1, 0 },
+    { x = 1, y = 1, z = 0 },
+    ik.vec3(1, 1, 0),
+    scene:node({ position = { 1, 1, 0 } }),
+  }) do
     lu.assertTrue(chain:solve(target))
     near(chains.tip(nodes), { 1, 1, 0 })
     chain:solve()
@@ -55,7 +60,8 @@ function suite.test_a_pose_on_target_is_left_alone()
     local limits = round % 5 == 0 and { nil, chains.hinge(X, -1, 1) } or nil
     local nodes = chains.build(chains.repeated(1, count), { rotations = rotations, limits = limits })
     local pole = round % 2 == 0 and count == 2 and maths.world_point(nodes[2]) or nil
-    local before, chain = chains.rotations(nodes), chains.over(nodes, { solver = chains.SOLVERS[round % 4 + 1], pole = pole })
+    local before, chain =
+      chains.rotations(nodes), chains.over(nodes, { solver = chains.SOLVERS[round % 4 + 1], pole = pole })
     local reached, _, iterations = chain:solve(chains.tip(nodes))
     lu.assertEquals({ reached, iterations, chains.rotations(nodes) }, { true, 0, before }, "round " .. round)
   end
@@ -116,7 +122,8 @@ function suite.test_a_pole_draws_a_chain_of_any_length_to_its_side()
   for round = 1, 80 do
     local count = math.floor(random(2, 12))
     local bend = maths.axis_angle(maths.random_direction(random), round % 3 == 0 and 0 or 0.1)
-    local shape = { rotations = chains.repeated(bend, count), parent = { scale = { round % 5 == 0 and -1 or 1, 1, 1 } } }
+    local shape =
+      { rotations = chains.repeated(bend, count), parent = { scale = { round % 5 == 0 and -1 or 1, 1, 1 } } }
     local nodes = chains.build(chains.repeated(1, count), shape)
     local line, pole = maths.random_direction(random), maths.random_direction(random)
     local options = { solver = chains.SOLVERS[round % 4 + 1], pole = pole }
@@ -212,7 +219,8 @@ function suite.test_nothing_leaves_the_plane()
     local turn = round % 2 == 0 and IDENTITY or maths.random_rotation(random)
     local normal, count = maths.rotate(turn, Z), round % 3 + 2
     local limits = round > 16 and { chains.cone(2, 0.3), chains.hinge(Z, -2.5, 2.5) } or nil
-    local nodes = chains.build(chains.repeated(1, count), { parent = { rotation = turn, scale = { -1, 1, 3 } }, limits = limits })
+    local nodes =
+      chains.build(chains.repeated(1, count), { parent = { rotation = turn, scale = { -1, 1, 3 } }, limits = limits })
     local chain = chains.over(nodes, { plane = normal, solver = chains.SOLVERS[round % 4 + 1] })
     chain:set({ start = round % 5 == 0 and "last" or "input" })
     for step = 1, 20 do

@@ -97,7 +97,8 @@ function suite.test_random_limits_are_kept_and_results_repeat()
     local chain, twin = chains.over(nodes, options), chains.over(twins, options)
     for step = 1, 6 do
       local settings = { weight = step == 6 and random() or 1 }
-      local target = step == 1 and random_legal_tip(rig, random) or maths.scale(maths.random_direction(random), random(0, 3))
+      local target = step == 1 and random_legal_tip(rig, random)
+        or maths.scale(maths.random_direction(random), random(0, 3))
       chain:set(settings)
       twin:set(settings)
       local reached, distance = chain:solve(target)
@@ -122,7 +123,8 @@ function suite.test_an_unreachable_target_is_neared_and_the_pose_then_holds_stil
     end
     for round = 1, 12 do
       local nodes = chains.build(rig.bones, rig)
-      local chain = chains.over(nodes, { solver = chains.SOLVERS[round % 4 + 1], start = round % 3 == 0 and "last" or "input" })
+      local chain =
+        chains.over(nodes, { solver = chains.SOLVERS[round % 4 + 1], start = round % 3 == 0 and "last" or "input" })
       local target, nearest = maths.scale(maths.random_direction(random), random(0, 3)), math.huge
       for _, sample in ipairs(samples) do
         nearest = math.min(nearest, maths.distance(sample, target))

@@ -22,10 +22,10 @@ typedef struct lk_stance {
 typedef struct lk_joint {
   int32_t parent; // not read for the root
   bool is_leaf;   // it has no children here
-  int32_t load; // the effectors below it that pull; a joint without any is idle
+  int32_t load;   // the effectors below it that pull; a joint without any is idle
   lk_vec3 offset, scale;
   lk_freedom freedom;
-  float mobility; // 0 to 1: its share of the work
+  float mobility;      // 0 to 1: its share of the work
   float held_mobility; // while it is kept still for a time
   // Set by lk_body_place.
   lk_vec3 position;

@@ -33,8 +33,8 @@ static float wishes_change(const lk_body *body, const lk_wish *before) {
   return change;
 }
 
-// The most that a joint moves in one solve for the sake of staying on target. Near full reach, a knee
-// has to move as the square root of the change.
+// The most that a joint moves in one solve for the sake of staying on target. Near full reach, a
+// knee has to move as the square root of the change.
 static float stride_for(float change) { return 3 * change + 0.7F * sqrtf(change) + 0.01F; }
 
 // The same when the target is missed either way.
@@ -131,7 +131,8 @@ static bool finds_way_out(lk_body *body, const lk_search *search, lk_glide *glid
   return gain > (change == 0 ? 1 : 5) * STUCK_MISS + 0.1 * fmin(carried.cost, 1);
 }
 
-// A pose that only ever goes on from itself drifts into the corners of its limits, and sticks there.
+// A pose that only ever goes on from itself drifts into the corners of its limits, and sticks
+// there.
 static void ease_off_limits(const lk_body *body, float radians, lk_stance *stance) {
   for (int32_t i = 0; i < body->count; i++) {
     const lk_freedom *freedom = &body->joints[i].freedom;
@@ -141,7 +142,7 @@ static void ease_off_limits(const lk_body *body, float radians, lk_stance *stanc
     lk_angles angles = lk_freedom_angles(freedom, stance->rotations[i]);
     float twist = freedom_spins(freedom) ? 0 : angles.twist / (freedom->half_range + radians);
     float swing = v3_length(angles.swing) / (freedom->swing + radians);
-    angles.twist -= radians * twist * twist * twist;
+    angles.twist -= radians * twist * fabsf(twist);
     angles.swing = v3_scale(angles.swing, 1 - radians * swing * swing / (freedom->swing + radians));
     stance->rotations[i] = lk_freedom_rotation(freedom, angles);
   }
@@ -157,7 +158,7 @@ static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide
     return travel(body, glide, pace_for(change));
   }
   if (search->continues && change > 0) {
-    ease_off_limits(body, 2 * change, body->pose);
+    ease_off_limits(body, 4 * change, body->pose);
   }
   lk_outcome fresh = lk_search_attempt(body, body->pose);
   if (outcome_reaches(body, fresh) &&
@@ -219,9 +220,8 @@ lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glid
   }
   // A solve cut short by very few iterations goes on in the next call, if it was asked to.
   bool is_cut_short = search->continues && body->iterations < FEW_ITERATIONS;
-  glide->is_settled =
-      !glide->is_travelling && (outcome_reaches(body, outcome) ||
-                                (!is_cut_short && (change == 0 || jumps)));
+  glide->is_settled = !glide->is_travelling &&
+                      (outcome_reaches(body, outcome) || (!is_cut_short && (change == 0 || jumps)));
   glide->is_known = true;
   glide->has_jumped = jumps;
   glide->cost = outcome.cost;

@@ -130,7 +130,8 @@ static void lay_in_line(wide_link *links, int32_t count, wide_vec3 chord, wide s
   }
 }
 
-LK_INLINE void run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss, float spread, wide_mask active) {
+LK_INLINE void run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss,
+                         float spread, wide_mask active) {
   if (sweep == LK_SWEEP_CCD) {
     ccd_sweep(links, count, miss, spread, active);
   } else {

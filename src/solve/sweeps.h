@@ -17,7 +17,8 @@ LK_INLINE wide_vec3 fabrik_drag(wide_link *link, wide_vec3 miss, wide damping, w
   return wv3_add_scaled(slack, towards, -link->length / length);
 }
 
-static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread, wide_mask active) {
+static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
+                                wide_mask active) {
   wide damping = wv3_length(miss) + spread;
   for (int32_t i = count - 1; i >= 0; i--) { // the tip goes to the goal, and pulls the root loose
     miss = fabrik_drag(&links[i], miss, damping, active);
@@ -27,7 +28,8 @@ static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss,
   }
 }
 
-static inline void ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread, wide_mask active) {
+static inline void ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
+                             wide_mask active) {
   wide zero = wide_splat(0);
   wide damping = wv3_dot(miss, miss) * 4.0F + 0.5F * spread * spread * (float)count + 1e-12F;
   wide_vec3 to_tip = {zero, zero, zero}, to_goal = miss;
