@@ -74,7 +74,7 @@ function testing.assert_no_pops(motion, options) end
 ---@class limbik.TestedFoot
 ---@field ankle limbik.Node|string
 ---@field toe? limbik.Node|string
----@field planted? limbik.Curve|fun(time: number, frame: integer): boolean A curve is planted at 1.
+---@field planted? limbik.Curve|fun(time: number, frame: integer): boolean A curve is planted from 0.5 up.
 
 ---@class limbik.FootAssertOptions: limbik.AssertOptions
 ---@field feet? (limbik.Node|string|limbik.TestedFoot)[] Default: a walker's or a foot placement's, or `ik.find_feet`.

@@ -50,7 +50,7 @@ ik.svg = {}
 ---@field width? number Pixels.
 ---@field height? number
 ---@field yaw? number Radians round the subject, from its front towards its left. Default: a three-quarter view.
----@field pitch? number Radians above the horizon. Default 0.3.
+---@field pitch? number Radians above the horizon.
 
 ---@class limbik.PoseSvgOptions: limbik.PictureOptions
 ---@field time? number Seconds into a clip, or for which a rig is run first. Default: no time at all.

@@ -11,4 +11,4 @@ trap 'rm -rf "$scratch"' EXIT
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update)
 ((EUID != 0)) || flags+=(--no-sandbox)
 "${CHROMIUM:-chromium}" "${flags[@]}" --user-data-dir="$scratch/profile" --window-size=960,720 --hide-scrollbars \
-  --virtual-time-budget=2000 --screenshot="$PWD/viewer.png" "file://$scratch/page.html#frame=200" 2>/dev/null
+  --virtual-time-budget=2000 --screenshot="$PWD/viewer.png" "file://$scratch/page.html#frame=60" 2>/dev/null

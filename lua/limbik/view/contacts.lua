@@ -20,8 +20,8 @@ local subjects = require("limbik.view.subject")
 
 local contacts = {}
 
--- A weight ramps up before the foot lands, so only its top is contact.
-local PLANTED_WEIGHT = 0.99
+-- A baked weight passes this as the foot lands and as it lifts.
+local PLANTED_WEIGHT = 0.5
 
 ---@param take limbik.Take
 ---@param curve limbik.Curve

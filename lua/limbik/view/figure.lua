@@ -91,18 +91,38 @@ local function is_head(name)
   return name:lower():gsub("forehead", ""):find("head") ~= nil and not names.meaning(name).marker
 end
 
+-- A leg of one piece has a joint only at its hip. At rest it reaches from there down to the origin's floor.
+---@param take limbik.Take
+---@param feet limbik.Foot[]
+---@return table<integer, limbik.Vec3> tips by joint, in its frame
+local function find_stumps(take, feet)
+  local stumps, rest = {}, nil
+  for _, foot in ipairs(take.subject.asset and feet or {}) do
+    local joint = take.index[foot.ankle]
+    if joint and foot.hip == foot.ankle and not foot.ankle:children()[1] then
+      rest = rest or take.subject.scene:clone()
+      rest:reset()
+      local node = rest:nodes()[joint]
+      stumps[joint] = ik.vec3(node:inverse_transform_direction(0, -select(2, node:world_position()), 0))
+    end
+  end
+  return stumps
+end
+
 -- A skin's last joints move flesh too, such as a head or a hand, but have no child to show how far.
 ---@param take limbik.Take
 ---@param shown limbik.Figure
 ---@param offsets table<integer, limbik.Vec3> of each joint from its parent
 ---@param child_counts integer[]
-local function add_leaf_bones(take, shown, offsets, child_counts)
+---@param stumps table<integer, limbik.Vec3>
+local function add_leaf_bones(take, shown, offsets, child_counts, stumps)
   local asset = take.subject.asset
   local axis = asset and asset.skins[1] and bone_axis(offsets)
-  for joint, look in ipairs(axis and shown.joints or {}) do
-    if offsets[joint] and not child_counts[joint] and not names.meaning(look.name).marker then
-      local length = math.min(0.7 * offsets[joint]:length(), 0.1 * shown.size)
-      local tip = ik.vec3(axis) * (is_head(look.name) and 0.17 * shown.size or length)
+  for joint, look in ipairs(shown.joints) do
+    if stumps[joint] or axis and offsets[joint] and not child_counts[joint] and not names.meaning(look.name).marker then
+      local length = is_head(look.name) and 0.17 * shown.size
+        or math.min(0.7 * (offsets[joint] or ik.vec3()):length(), 0.1 * shown.size)
+      local tip = stumps[joint] or ik.vec3(axis) * length
       local bone = shaped(tip, shown.size, is_head(look.name))
       bone.from, bone.tip, bone.side = joint, { tip:unpack() }, look.side
       shown.bones[#shown.bones + 1] = bone
@@ -137,7 +157,7 @@ function figure.of(take)
       end
     end
   end
-  add_leaf_bones(take, shown, offsets, child_counts)
+  add_leaf_bones(take, shown, offsets, child_counts, find_stumps(take, feet))
   for _, look in ipairs(shown.bones[1] and {} or shown.joints) do
     look.radius = THICKEST * body.size
   end

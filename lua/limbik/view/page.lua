@@ -12,7 +12,8 @@ local theme = require("limbik.view.theme")
 local page = {}
 
 -- Each comes after those that it imports.
-local SCRIPTS = { "maths", "unpack", "shot", "camera", "ground", "body", "stage", "timeline", "controls", "main" }
+local SCRIPTS =
+  { "maths", "unpack", "shot", "camera", "terrain", "ground", "body", "stage", "timeline", "controls", "main" }
 local DEFAULT_SECONDS = 10
 local PRECISION, TURN_PRECISION = 2e-4, 2e-3 -- of the body's size, and of a quaternion
 
@@ -141,6 +142,7 @@ local function pack_shot(shot, index_of)
     axes = { across = { across:unpack() }, up = { shot.up:unpack() }, along = { along:unpack() } },
     front = { shot.front:unpack() },
     yaw = shot.yaw,
+    pitch = shot.pitch,
     floor = shot.floor,
     groundVelocity = shot.footing.ground_velocity,
     poses = pack_poses(take.count, shot.figure, function(frame)

@@ -128,8 +128,12 @@ end
 local function draw(shot, indices, given, width, height)
   width, height = math.min(given.width or width, LARGEST), math.min(given.height or height, LARGEST)
   local caption = indices[2] and math.min(CAPTION, height / 2) or 0
-  local view =
-    { width = width / #indices, height = height - caption, yaw = given.yaw or shot.yaw, pitch = given.pitch or 0.3 }
+  local view = {
+    width = width / #indices,
+    height = height - caption,
+    yaw = given.yaw or shot.yaw,
+    pitch = given.pitch or shot.pitch,
+  }
   shot.front = shots.front(shot.take, shot.figure, shot.up, indices[math.ceil(#indices / 2)])
   local lens, panels, points, anchors = Lens.new(shot, view), {}, {}, {}
   for i, index in ipairs(indices) do

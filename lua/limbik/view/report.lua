@@ -1,4 +1,5 @@
 -- The page of `limbik bake --report`: a card for each clip, the doubtful ones first.
+local display = require("limbik.batch.display")
 local markup = require("limbik.view.markup")
 local page = require("limbik.view.page")
 local plot = require("limbik.view.plot")
@@ -7,7 +8,6 @@ local svg = require("limbik.view.svg")
 local report = {}
 
 local CARD_WIDTH = 480
-local WORTH_A_LOOK = 0.3
 local LEAST_LIFT = 0.15 -- leg lengths at the top of a lane, so that the noise of a standing foot stays flat
 
 ---@param bake table a limbik.Bake whose feet have `heights`
@@ -52,7 +52,7 @@ local function bake_card(path, bake)
   local settings = { width = CARD_WIDTH, is_compact = true, to = bake.normalized and 1 or bake.duration }
   settings.unit = bake.normalized and "" or nil
   local body = "<p>" .. markup.text(facts) .. "</p>" .. plot.lanes(lanes_of(bake), settings)
-  local is_doubtful = bake.doubt >= WORTH_A_LOOK
+  local is_doubtful = bake.doubt >= display.WORTH_A_LOOK
   local badge = is_doubtful and ("doubt %.2f"):format(bake.doubt) or "clear"
   local name = bake.clip ~= "" and bake.clip or "Clip " .. (bake.index or 1)
   return card(is_doubtful and "doubtful" or "clear", name, badge, is_doubtful and bake.reasons or {}, body)
@@ -71,7 +71,7 @@ function report.html(results)
       add(math.huge, card("failed", result.path, "failed", { result.error }, ""))
     end
     for _, bake in ipairs(result.bakes or {}) do
-      clips, doubtful = clips + 1, doubtful + (bake.doubt >= WORTH_A_LOOK and 1 or 0)
+      clips, doubtful = clips + 1, doubtful + (bake.doubt >= display.WORTH_A_LOOK and 1 or 0)
       add(bake.doubt, bake_card(result.path, bake))
     end
   end

@@ -8,6 +8,7 @@ local scenery = {}
 
 local FLOOR_CELLS = 6 -- each way
 local TERRAIN_RADIUS = 15 -- cells
+local RELIEF = 5 -- cells of height over which the ground lightens, which tells one step from the next
 local SHADES, FADES = 48, 8 -- cells that look alike share a path
 
 scenery.DEFINITIONS = svg.fill(
@@ -85,7 +86,9 @@ function scenery.terrain(lens, shot, middle, patch)
       local corners = opacity > 0 and cell_of(patch, { across, along, shot.up }, column, row)
       local normal = corners and (corners[4] - corners[2]):normalized():cross((corners[3] - corners[1]):normalized())
       if corners and normal and normal:dot(lens.back) > 0 and lens:shows(corners) then
-        local shade = math.ceil(SHADES * (0.72 + 0.8 * math.max(0, normal:normalized():dot(light)))) / SHADES
+        local rise = math.max(-1, math.min(1, (corners[1] - middle):dot(shot.up) / (RELIEF * patch.cell)))
+        local shade = math.ceil(SHADES * (0.72 + 0.8 * math.max(0, normal:normalized():dot(light)) + 0.4 * rise))
+          / SHADES
         local color = svg.blend(theme.ground, shade, math.ceil(opacity * FADES) / FADES)
         if not paths[color] then
           paths[color], colors[#colors + 1] = {}, color

@@ -15,6 +15,7 @@ local terrain = require("limbik.view.terrain")
 ---@field up limbik.Vec3
 ---@field front limbik.Vec3 level, the way that the figure faces at first
 ---@field yaw number from there round to where it is best seen from
+---@field pitch number
 ---@field floor number
 ---@field trails integer[] the joints that leave one: feet, and the tips of chains
 ---@field before? { figure: limbik.Figure, pose: fun(frame: integer): number[] }
@@ -25,6 +26,7 @@ local UP = { x = { 1, 0, 0 }, y = { 0, 1, 0 }, z = { 0, 0, 1 } }
 local FLOOR_SAMPLES = 60
 -- A body is best seen from near its side; a bare chain is often built in the plane that faces front.
 local BODY_YAW, PLAIN_YAW = 1, 0.4
+local LOW_PITCH, HIGH_PITCH = 0.28, 0.5 -- many legs hide each other from low down
 
 ---@param take limbik.Take
 ---@param shown limbik.Figure
@@ -116,7 +118,7 @@ function shot.of(take, settings)
     up = ik.vec3(UP[settings.up:sub(-1)]) * (#settings.up == 2 and -1 or 1)
   end
   local made = { name = settings.name or "", take = take, figure = shown, footing = footing, up = up }
-  made.trails = trails_of(take, footing)
+  made.trails, made.pitch = trails_of(take, footing), #footing.feet > 4 and HIGH_PITCH or LOW_PITCH
   -- Not the first frame, which in a recording is often a pose added for calibration.
   made.front, made.yaw = shot.front(take, shown, up, math.min(3, take.count))
   made.floor = up:dot(footing.up) > 0.999 and footing.floor or floor_of(take, shown, up)

@@ -182,18 +182,22 @@ end
 ---@param take limbik.Take
 ---@param hidden table<integer, boolean>
 ---@param feet limbik.Foot[]
----@return table<integer, integer> knees by ankle
+---@return table<integer, integer> ends the last joint of the leg, by ankle
 local function attach_feet(take, hidden, feet)
-  local knees = {}
+  local ends = {}
   for _, foot in ipairs(feet) do
     local ankle, knee = take.index[foot.ankle], take.index[foot.knee]
     if ankle and knee and not is_below(take, ankle, knee) and not is_below(take, knee, ankle) then
       local root = take.parents[ankle]
       hidden[root] = hidden[root] or is_below(take, knee, root)
-      knees[ankle], hidden[ankle] = knee, false
+      local last = assert(foot.knee)
+      while last:children()[1] and not hidden[take.index[last:children()[1]] or 0] do
+        last = last:children()[1]
+      end
+      ends[ankle], hidden[ankle] = take.index[last] or knee, false
     end
   end
-  return knees
+  return ends
 end
 
 -- The longest run of bones, which a folded limb's box would understate.
@@ -218,13 +222,13 @@ end
 function skeleton.of(take)
   local frame, feet = take.frame(math.ceil(take.count / 2)), ik.find_feet(take.subject.scene)
   local hidden, solved = find_controls(take, frame.marks)
-  local knees, parents = attach_feet(take, hidden, feet), {}
+  local ends, parents = attach_feet(take, hidden, feet), {}
   hide_bases(take, frame.pose, hidden, solved)
   if feet[2] and take.index[feet[1].hip] then
     hide_above_pelvis(take, hidden, take.index[feet[1].hip])
   end
   for joint, parent in ipairs(take.parents) do
-    parents[joint] = knees[joint] or (hidden[joint] or hidden[parent]) and 0 or parent
+    parents[joint] = ends[joint] or (hidden[joint] or hidden[parent]) and 0 or parent
   end
   local size = math.max(measure(take, frame.pose, hidden), longest_limb(parents, frame.pose))
   return { hidden = hidden, parents = parents, feet = feet, size = size }

@@ -1,7 +1,7 @@
 // A camera that orbits a point, and the canvas that it draws on.
 import { add, clamp, cross, dot, scale, sub, unit } from "./maths.js";
 
-const VIEWS = { reset: [null, 0.28], front: [0, 0.03], side: [Math.PI / 2, 0.03], top: [0, 1.55] };
+const VIEWS = { reset: [null, null], front: [0, 0.03], side: [Math.PI / 2, 0.03], top: [0, 1.55] };
 const DISTANCE = 4.5; // in radii of what is shown
 const FILL = 0.41; // of the canvas, for half of what is shown
 
@@ -43,6 +43,7 @@ export class Camera {
   aim(shot, frame, width, height) {
     const { up } = shot.axes;
     this.yaw ??= shot.yaw;
+    this.pitch ??= shot.pitch;
     const level = add(scale(shot.front, Math.cos(this.yaw)), cross(up, shot.front), Math.sin(this.yaw));
     this.back = add(scale(level, Math.cos(this.pitch)), up, Math.sin(this.pitch));
     this.right = unit(cross(up, this.back));
@@ -52,7 +53,7 @@ export class Camera {
     this.eye = add(this.center, this.back, this.distance);
     const tall = Math.hypot(shot.halfHeight, (0.55 + 0.5 * Math.sin(this.pitch) ** 2) * shot.halfWidth);
     this.pixels = FILL * this.zoom * Math.min((0.85 * width) / shot.halfWidth, height / tall);
-    this.middle = [width / 2, height * 0.48];
+    Object.assign(this, { width, height, middle: [width / 2, height * 0.48] });
   }
 
   // Its place on the canvas, its depth, and the pixels to a unit there; null behind the camera.
@@ -63,6 +64,12 @@ export class Camera {
     const pixels = (this.pixels * this.distance) / depth;
     const x = this.middle[0] + dot(offset, this.right) * pixels;
     return { x, y: this.middle[1] - dot(offset, this.up) * pixels, depth, pixels };
+  }
+
+  // False if the spots all lie beyond one edge of the canvas.
+  mayShow(spots) {
+    const isBeyond = (axis, size) => spots.every((spot) => spot[axis] < 0) || spots.every((spot) => spot[axis] > size);
+    return !isBeyond("x", this.width) && !isBeyond("y", this.height);
   }
 
   // Adds a line through the points to the context's path.

@@ -90,7 +90,9 @@ export class Shot {
       samples[0][0] ?? center,
     ).every((reach) => reach < 0.1 * this.size);
     this.fixedCenter = isRooted || Math.hypot(...whole) < 1.25 * Math.hypot(...following) ? center : null;
-    [this.halfWidth, this.halfHeight] = (this.fixedCenter ? whole : following).map((half) => half + 0.03 * this.size);
+    [this.halfWidth, this.halfHeight] = (this.fixedCenter ? whole : following).map((half) =>
+      Math.max(half + 0.03 * this.size, 0.2 * this.size),
+    );
     this.radius = Math.max(this.halfWidth, this.halfHeight);
   }
 
