@@ -197,6 +197,14 @@ function suite.test_sudden_reversal_at_any_point_of_the_stride()
   end
 end
 
+function suite.test_a_sudden_stop_does_not_leave_a_long_step_out_of_reach()
+  for i = 0, 11 do
+    local creature = walking.upright(2, 0.9)
+    walking.start(creature, walking.flat)
+    clean(walking.walk(creature, walking.straight(1.5, 0.8 + 0.023 * i), 1.5, 120), "stop " .. i)
+  end
+end
+
 function suite.test_straight_legs_bend_the_natural_way()
   local cases = {
     { creature = walking.upright(2, 0.7), axis = 3, signs = { 1, 1 } },

@@ -107,6 +107,8 @@ typedef struct lk_walker_clock {
   double tick_left;
   uint32_t ticks;
   float still_time, moving_time, rising_time; // seconds
+  float pause_time; // of the frames in which the body has not moved at all
+  bool stutters;    // its last such pause was brief
   bool resting;
   float rate;  // cycles a second
   float pause; // cycles until the first turn, after a new start

@@ -53,8 +53,7 @@ static void smooth_motion(const lk_walker *walker, lk_leg *leg) {
     motion->turn = 0;
   }
   motion->top_speed = lk_max(v3_length(motion->velocity), TOP_SPEED_KEPT * motion->top_speed);
-  // A frame in which the body did not move may only be one that its physics skipped.
-  bool skipped = v3_dot(motion->frame_velocity, motion->frame_velocity) == 0;
+  bool skipped = walker->clock.stutters && walker->clock.pause_time > 0;
   motion->latest = v3_limit(skipped ? motion->velocity : trusted(walker, motion->frame_velocity),
                             1.25F * motion->top_speed + 0.5F * motion->length);
   motion->travel = v3(0, 0, 0);
@@ -99,10 +98,23 @@ static lk_status plan_tick(lk_walker *walker, float early, lk_error *error) {
   return LK_OK;
 }
 
+// Physics that runs slower than the frames leaves the body still in some, which is not a stop.
+static void note_stutter(lk_walker *walker, float dt) {
+  lk_walker_clock *clock = &walker->clock;
+  lk_vec3 velocity = walker_level(walker, walker->legs[0].motion.frame_velocity);
+  if (v3_length(velocity) < STILL_SPEED * walker->legs[0].motion.length) {
+    clock->pause_time = lk_min(clock->pause_time + dt, 1);
+  } else {
+    clock->stutters = clock->pause_time > 0 ? clock->pause_time < BRIEF : clock->stutters;
+    clock->pause_time = 0;
+  }
+}
+
 lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error) {
   // Frames that are a tick long but for rounding should not each straddle two.
   const double snap = 1e-6;
   lk_walker_clock *clock = &walker->clock;
+  note_stutter(walker, dt);
   for (double left = dt; left > 0;) {
     if (clock->tick_left < snap) {
       LK_TRY(plan_tick(walker, (float)left, error));

@@ -43,6 +43,8 @@ static lk_status plant_all(lk_walker *walker, lk_error *error) {
 static lk_status replant(lk_walker *walker, lk_error *error) {
   lk_walker_clock *clock = &walker->clock;
   clock->resting = true;
+  clock->stutters = false;
+  clock->pause_time = 1;
   clock->moving_time = clock->rising_time = clock->demand = clock->trend = clock->rate =
       clock->stance_time = 0;
   LK_TRY(lk_body_drop(walker, error));
