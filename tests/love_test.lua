@@ -4,6 +4,17 @@ local support = require("support")
 
 local suite = support.suite()
 
+function suite.test_the_spider_backs_away_with_its_hand_on_the_target()
+  local game = require("love.game")
+  game.throttle = -1
+  for _ = 1, 60 do
+    game.rig:update(1 / 60)
+  end
+  -- 1.8 m/s, less the 0.2 s that it takes to respond.
+  lu.assertAlmostEquals(select(3, game.body:world_position()), -1.8 * 0.8, 0.1)
+  support.assert_near({ game.hand:world_position() }, { game.body:transform_point(game.reach) }, 1e-3)
+end
+
 function suite.test_the_game_plays()
   lu.skipIf(_VERSION ~= "Lua 5.1", "LÖVE needs the module for LuaJIT")
   lu.skipIf(support.execute("sh", "-c", "command -v love && command -v xvfb-run") ~= 0, "needs love and xvfb-run")
