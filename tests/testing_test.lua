@@ -241,6 +241,15 @@ function suite.test_a_walker_brings_its_own_feet_and_ground()
   assert_fails("slides by", testing.assert_no_slide, clean, { ground_velocity = { 0, 0, 1 } })
 end
 
+function suite.test_a_walking_foot_that_rolls_on_its_toe_does_not_slide()
+  local creatures = require("lib.creatures")
+  local biped = creatures.biped()
+  local walker = ik.walker({ body = biped.body, legs = biped.legs, body_motion = true })
+  testing.assert_no_slide(
+    testing.run(ik.rig({ steps = { creatures.circle(biped.body, 1.2, 6), walker } }), { seconds = 2 })
+  )
+end
+
 function suite.test_a_placed_foot_that_rolls_on_its_heel_does_not_slide()
   local function placed(lock)
     local walk = assert(ik.parse((require("lib.biped").walk({ cycles = 1 }))))

@@ -16,8 +16,8 @@ static bool read_walker(lk_step *step, size_t index, lk_mark *out) {
   out->planted = leg->state == LK_FOOT_PLANTED;
   out->direction = walker->body.up;
   out->normal = leg->hold.normal;
-  out->point =
-      v3_add_scaled(out->point, out->normal, -leg->shape.ankle_height * leg->motion.length);
+  out->point = v3_sub(out->point, leg->sole.to_ankle);
+  out->toes[0] = leg->shape.toe;
   out->has_target = out->planted || leg->state == LK_FOOT_SWINGING;
   out->target = leg->hold.point;
   if (leg->shape.home.type == LK_TARGET_NODE) {

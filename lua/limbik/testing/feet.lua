@@ -112,7 +112,10 @@ function feet.assert_no_slide(value, given)
   }
   for _, track in ipairs(tracks) do
     local label = motion.label(take, track.joints[1])
-    check:require(track.planted, ("cannot tell when %s is planted; say so in the option feet"):format(label))
+    check:require(
+      track.planted,
+      ("cannot tell when %s is planted; bake its clip, or use the option feet"):format(label)
+    )
     local slide, last = ik.vec3(), nil
     for index = check.first, check.last do
       local frame = track.planted(index) and take.frame(index) or nil
