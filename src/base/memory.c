@@ -95,6 +95,8 @@ char *lk_duplicate_text(const lk_allocator *allocator, const char *text, size_t 
   return copy;
 }
 
+size_t lk_size_of(const void *block) { return ((const header *)block - 1)->size; }
+
 void lk_free(const lk_allocator *allocator, void *block) {
   if (block) {
     header found = *header_of(block);

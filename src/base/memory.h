@@ -18,6 +18,8 @@ void *lk_reserve(const lk_allocator *allocator, void *block, size_t *capacity, s
 void *lk_duplicate(const lk_allocator *allocator, const void *items, size_t count, size_t size);
 // Adds a terminating zero to `length` bytes.
 char *lk_duplicate_text(const lk_allocator *allocator, const char *text, size_t length);
+// As asked for when the block was made.
+size_t lk_size_of(const void *block);
 void lk_free(const lk_allocator *allocator, void *block);
 
 #endif

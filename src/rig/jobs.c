@@ -25,20 +25,27 @@ static void run_job(void *data, size_t index) {
   const frame *f = data;
   const lk_schedule *schedule = f->schedule;
   const lk_job *job = &schedule->jobs[index];
+  // The next job is most often the next that this thread takes.
+  lk_prefetcher ahead = {.next = NULL};
+  if (index + 1 < schedule->job_count) {
+    ahead.next = schedule->spans + job[1].first_span;
+    ahead.end = ahead.next + job[1].span_count;
+  }
   const lk_batch *batch = &schedule->batches[job->first_batch];
   for (const lk_batch *end = batch + job->batch_count; batch < end; batch++) {
     uint32_t left = UINT32_MAX;
     if (batch->kind->update_batch && batch->count > 1 && !job->failed) {
       left = batch->kind->update_batch(schedule->steps + batch->first, batch->count, f->dt);
     }
-    for (uint32_t i = 0; left != 0 && i < batch->count; i++, left >>= 1) {
+    for (uint32_t i = 0; i < batch->count; i++, left >>= 1) {
+      prefetch_lines(&ahead, 8);
       if (left & 1) {
         run_alone(f, &schedule->work[batch->first + i], index);
       }
     }
   }
   for (uint32_t i = 0; i < job->scene_count; i++) {
-    lk_scene_refresh(schedule->scenes[job->first_scene + i]);
+    lk_scene_refresh_ahead(schedule->scenes[job->first_scene + i], &ahead);
   }
 }
 

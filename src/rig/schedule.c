@@ -54,8 +54,30 @@ typedef struct builder {
   // The job being filled.
   lk_job job;
   uint32_t job_first_work;
-  size_t job_scenes, job_nodes;
+  size_t job_scenes, job_nodes, span_count;
 } builder;
+
+// Blocks that were made one after another mostly lie so, and are then asked for as one.
+static void add_span(builder *b, const void *start, size_t size) {
+  enum { NEGLIGIBLE_GAP = 3 * LK_CACHE_LINE };
+  lk_stretch span = {(uintptr_t)start / LK_CACHE_LINE * LK_CACHE_LINE, (uintptr_t)start + size};
+  lk_stretch *last =
+      b->span_count > b->job.first_span ? &b->schedule->spans[b->span_count - 1] : NULL;
+  if (last && span.start >= last->start && span.start <= last->end + NEGLIGIBLE_GAP) {
+    last->end = span.end > last->end ? span.end : last->end;
+  } else {
+    b->schedule->spans[b->span_count++] = span;
+  }
+}
+
+static void add_spans(builder *b, const lk_scene *scene, uint32_t first_work) {
+  add_span(b, scene, sizeof *scene);
+  add_span(b, scene->local, (size_t)((const char *)scene->cache - (const char *)scene->local));
+  for (uint32_t i = first_work; i < b->work_count; i++) {
+    const lk_step *step = b->schedule->work[i].step;
+    add_span(b, step, lk_size_of(step) + 256);
+  }
+}
 
 static void add_member(builder *b, lk_step *step, uint32_t member) {
   const lk_rig *rig = as_rig(step);
@@ -81,8 +103,10 @@ static void finish_job(builder *b) {
   }
   b->job.batch_count = b->batch_count - b->job.first_batch;
   b->job.scene_count = b->scene_count - b->job.first_scene;
+  b->job.span_count = b->span_count - b->job.first_span;
   schedule->jobs[schedule->job_count++] = b->job;
-  b->job = (lk_job){.first_batch = b->batch_count, .first_scene = b->scene_count};
+  b->job = (lk_job){
+      .first_batch = b->batch_count, .first_scene = b->scene_count, .first_span = b->span_count};
   b->job_first_work = b->work_count;
   b->job_scenes = b->job_nodes = 0;
 }
@@ -100,6 +124,7 @@ static lk_status fill(lk_schedule *schedule, const lk_allocator *allocator,
       has_rig |= as_rig(members[placings[i].member].step) != NULL;
     }
     LK_TRY(lk_assign_levels(allocator, schedule->work + first, b.work_count - first, error));
+    add_spans(&b, scene, first);
     if (has_rig) {
       schedule->scenes[b.scene_count++] = scene;
     }
@@ -130,9 +155,10 @@ lk_status lk_schedule_build(lk_schedule *schedule, const lk_allocator *allocator
   schedule->batches = lk_allocate(allocator, steps, sizeof(lk_batch));
   schedule->scenes = lk_allocate(allocator, count, sizeof(lk_scene *));
   schedule->jobs = lk_allocate(allocator, count, sizeof(lk_job));
+  schedule->spans = lk_allocate(allocator, steps + count, 2 * sizeof(lk_stretch));
   lk_status status;
-  if (placings && schedule->work && schedule->steps && schedule->batches && schedule->scenes &&
-      schedule->jobs) {
+  if (placings && schedule->spans && schedule->work && schedule->steps && schedule->batches &&
+      schedule->scenes && schedule->jobs) {
     place_members(members, count, placings);
     status = fill(schedule, allocator, members, placings, count, error);
   } else {
@@ -151,6 +177,7 @@ void lk_schedule_free(lk_schedule *schedule, const lk_allocator *allocator) {
   lk_free(allocator, schedule->batches);
   lk_free(allocator, schedule->scenes);
   lk_free(allocator, schedule->jobs);
+  lk_free(allocator, schedule->spans);
   lk_free(allocator, schedule->errors);
   *schedule = (lk_schedule){.job_count = 0};
 }

@@ -33,6 +33,7 @@ typedef struct lk_batch {
 typedef struct lk_job {
   uint32_t first_batch, batch_count;
   uint32_t first_scene, scene_count; // those with a rig, whose world matrices the job refreshes
+  size_t first_span, span_count;     // the memory that it uses
   const lk_work *failed;
 } lk_job;
 
@@ -42,6 +43,7 @@ typedef struct lk_schedule {
   lk_batch *batches;
   lk_scene **scenes;
   lk_job *jobs;
+  lk_stretch *spans;
   lk_error *errors; // one a job
   size_t job_count;
 } lk_schedule;

@@ -2,6 +2,7 @@
 #ifndef LK_SCENE_SCENE_H
 #define LK_SCENE_SCENE_H
 
+#include "base/prefetch.h"
 #include "limbik/scene.h"
 #include "math/isa.h"
 #include "math/matrix.h"
@@ -95,6 +96,8 @@ static inline void scene_touch(lk_scene *scene, int32_t slot) {
 // Refreshes one node and its ancestors, or, much faster for each, all nodes. Both give equal bits.
 void lk_scene_refresh_path(lk_scene *scene, int32_t slot);
 void lk_scene_refresh(lk_scene *scene);
+// The same, asking meanwhile for about as much memory as a character's next frame uses.
+void lk_scene_refresh_ahead(lk_scene *scene, lk_prefetcher *ahead);
 
 // Identity for LK_NO_SLOT, so that a root's parent needs no special case.
 static inline const lk_matrix *scene_world(lk_scene *scene, int32_t slot) {

@@ -47,6 +47,10 @@ void lk_scene_refresh_path(lk_scene *scene, int32_t slot) {
 }
 
 void lk_scene_refresh(lk_scene *scene) {
+  lk_scene_refresh_ahead(scene, &(lk_prefetcher){.next = NULL});
+}
+
+void lk_scene_refresh_ahead(lk_scene *scene, lk_prefetcher *ahead) {
   // The flags of a block are one word. Those of unused slots are cleared along with the rest.
   const uint64_t matrix_bits = 0x0101010101010101U * LK_STALE_MATRIX;
   size_t blocks = lk_block_count((size_t)scene->skeleton->slot_count);
@@ -59,7 +63,7 @@ void lk_scene_refresh(lk_scene *scene) {
     memcpy(scene->stale + block * LK_BLOCK, &flags, sizeof flags);
   }
   if (seen & matrix_bits) {
-    LK_KERNEL(scene->isa, lk_refresh_matrices)(scene);
+    LK_KERNEL(scene->isa, lk_refresh_matrices)(scene, ahead);
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include <cglm/vec4.h>
 
-LK_DECLARE_KERNEL(void, lk_refresh_matrices, (lk_scene * scene));
+LK_DECLARE_KERNEL(void, lk_refresh_matrices, (lk_scene * scene, lk_prefetcher *ahead));
 
 // `local` holds three axes and a position, each of three floats, all `stride` floats apart.
 static inline void world_from_local(const lk_matrix *parent, const float *local, size_t stride,

@@ -32,7 +32,8 @@ static inline void convert(const lk_block *block, converted_block *out) {
   }
 }
 
-void LK_WIDE(lk_refresh_matrices)(lk_scene *scene) {
+void LK_WIDE(lk_refresh_matrices)(lk_scene *scene, lk_prefetcher *ahead) {
+  lk_prefetcher fetching = *ahead;
   converted_block kept[KEPT_BLOCKS];
   uint32_t kept_block[KEPT_BLOCKS];
   const lk_block *local = scene->local;
@@ -52,5 +53,7 @@ void LK_WIDE(lk_refresh_matrices)(lk_scene *scene) {
     const lk_matrix *parent = node->parent < 0 ? &lk_matrix_identity : &world[node->parent];
     world_from_local(parent, (const float *)&kept[place] + lane_of(node->slot), LK_BLOCK,
                      &world[node->slot]);
+    prefetch_lines(&fetching, 2);
   }
+  *ahead = fetching;
 }

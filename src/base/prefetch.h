@@ -1,0 +1,35 @@
+// Asking for memory ahead of its use, a little at a time, so that the wait hides behind other work.
+#ifndef LK_BASE_PREFETCH_H
+#define LK_BASE_PREFETCH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LK_CACHE_LINE = 64 };
+
+// Addresses, which need not be valid any more.
+typedef struct lk_stretch {
+  uintptr_t start, end;
+} lk_stretch;
+
+// All zero has nothing to ask for.
+typedef struct lk_prefetcher {
+  lk_stretch left; // of the present span
+  const lk_stretch *next, *end;
+} lk_prefetcher;
+
+static inline void prefetch_lines(lk_prefetcher *ahead, int lines) {
+  if (ahead->left.start >= ahead->left.end) {
+    if (ahead->next == ahead->end) {
+      return;
+    }
+    ahead->left = *ahead->next++;
+  }
+  for (int i = 0; i < lines; i++, ahead->left.start += LK_CACHE_LINE) {
+#ifdef __GNUC__
+    __builtin_prefetch((const void *)ahead->left.start, 0, 2); // NOLINT(performance-no-int-to-ptr)
+#endif
+  }
+}
+
+#endif
