@@ -200,8 +200,8 @@ end
 function suite.test_a_sudden_stop_does_not_leave_a_long_step_out_of_reach()
   for i = 0, 11 do
     local creature = walking.upright(2, 0.9)
-    walking.start(creature, walking.flat)
-    clean(walking.walk(creature, walking.straight(1.5, 0.8 + 0.023 * i), 1.5, 120), "stop " .. i)
+    walking.start(creature, walking.hills(3))
+    clean(walking.walk(creature, walking.straight(1.5, 1.072 + 0.017 * i), 1.5, 240), "stop " .. i)
   end
 end
 
