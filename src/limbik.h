@@ -9,6 +9,7 @@
 #include "limbik/clip.h"
 #include "limbik/curve.h"
 #include "limbik/draw.h"
+#include "limbik/foot_placement.h"
 #include "limbik/ground.h"
 #include "limbik/limit.h"
 #include "limbik/player.h"
