@@ -18,6 +18,21 @@ export function groundColor(theme, shade, opacity) {
 
 const facesAway = ([a, b, c, d]) => (c.x - a.x) * (d.y - b.y) < (c.y - a.y) * (d.x - b.x);
 
+// A little too large, which closes the hairline gaps between cells.
+function traceCell(context, spots) {
+  context.beginPath();
+  for (let corner = 0; corner < 4; corner++) {
+    let { x, y } = spots[corner];
+    for (const other of [spots[(corner + 1) % 4], spots[(corner + 3) % 4]]) {
+      const [dx, dy] = [spots[corner].x - other.x, spots[corner].y - other.y];
+      const length = Math.sqrt(dx * dx + dy * dy) || 1;
+      x += dx / length;
+      y += dy / length;
+    }
+    context.lineTo(x, y);
+  }
+}
+
 export class Terrain {
   constructor(shot, patch) {
     Object.assign(this, { shot, patch, grid: unpack(patch.points), side: patch.points.count, colors: new Map() });
@@ -89,12 +104,8 @@ export class Terrain {
   draw(context, camera, theme, center) {
     context.lineWidth = 1;
     for (const { spots, ruled, colors } of this.visibleCells(camera, theme, center)) {
-      const [x, y] = [(spots[0].x + spots[2].x) / 2, (spots[0].y + spots[2].y) / 2];
       context.fillStyle = colors[0];
-      context.beginPath();
-      // A little too large, which closes the hairline gaps between cells.
-      for (const spot of spots)
-        context.lineTo(spot.x + 0.6 * Math.sign(spot.x - x), spot.y + 0.6 * Math.sign(spot.y - y));
+      traceCell(context, spots);
       context.fill();
       if (ruled.length === 0) continue;
       context.beginPath();
