@@ -210,4 +210,14 @@ function suite.test_the_command_on_files()
   lu.assertEquals(support.read(path), bvh)
 end
 
+function suite.test_the_command_leaves_a_gltfs_folder_only_when_allowed()
+  local page = support.scratch("far.html")
+  assert(require("lfs").mkdir(support.scratch("inner")))
+  support.write(support.scratch("keys.bin"), walk():serialize():match("BIN%z(.*)"))
+  local text = walk():serialize({ format = "gltf" }):gsub('"data:[^"]*"', '"../keys.bin"')
+  local path = support.write(support.scratch("inner/far.gltf"), text)
+  has(select(3, support.limbik("view", path, "-o", page)), "leaves the asset's folder")
+  lu.assertEquals(support.limbik("view", path, "-o", page, "--allow-outside"), 0)
+end
+
 support.run(suite)

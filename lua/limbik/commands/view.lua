@@ -12,9 +12,10 @@ local function positive(text)
 end
 
 ---@param path string
+---@param allow_outside? boolean
 ---@return limbik.Asset
-local function load_asset(path)
-  local asset, problem = ik.load(path)
+local function load_asset(path, allow_outside)
+  local asset, problem = ik.load(path, { allow_outside = allow_outside })
   if not asset then
     error(problem, 0)
   end
@@ -79,6 +80,7 @@ return {
     command:option("--seconds", "For how long a rig is run. Default 10."):argname("<s>"):convert(positive)
     command:option("--rate", "Frames a second. Default 60, or a clip's own."):argname("<n>"):convert(positive)
     command:option("--up", "The axis that is up. Default: worked out."):choices({ "x", "y", "z", "-x", "-y", "-z" })
+    command:flag("--allow-outside", "Let a glTF name files outside its folder.")
   end,
 
   ---@param args table<string, any>
@@ -92,9 +94,10 @@ return {
     elseif args.arguments[1] and not is_script then
       error(("view shows one file, but was also given '%s'; name the page with -o"):format(args.arguments[1]), 0)
     end
-    local subject = is_script and run_script(args.file, args.arguments) or load_asset(args.file)
+    local subject = is_script and run_script(args.file, args.arguments) or load_asset(args.file, args.allow_outside)
     local options = { title = name, seconds = args.seconds, rate = args.rate, up = args.up }
-    options.clip, options.before = clip_named(subject, args.clip), args.before and load_asset(args.before)
+    options.clip, options.before =
+      clip_named(subject, args.clip), args.before and load_asset(args.before, args.allow_outside)
     local written, problem = native.write_file(output, render(subject, options, output))
     if not written then
       error(problem, 0)
