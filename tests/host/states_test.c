@@ -60,7 +60,8 @@ static void a_state_without_io_os_or_package_will_do(void) {
   close_state(L, &heap);
 }
 
-// Memory runs out at one allocation after another, and then comes back.
+// Memory runs out at one allocation after another, and then comes back. The collector is stopped,
+// because Lua drops a finalizer that it has no memory to call. LIMBIK_EXHAUSTIVE skips none.
 static void running_out_of_memory_is_an_error_and_leaks_nothing(void) {
   size_t stride = getenv("LIMBIK_EXHAUSTIVE") ? 1 : 97; // NOLINT(concurrency-mt-unsafe)
   host_heap source_heap = {0};
@@ -75,6 +76,7 @@ static void running_out_of_memory_is_an_error_and_leaks_nothing(void) {
     run_lua(L, 1,
             "local bvh, job, open = ..., dofile('tests/host/job.lua'), package.preload.limbik\n"
             "if jit then jit.off() end\n"
+            "collectgarbage('stop')\n"
             "function work() job(open(), bvh) end\n"
             "return work");
     heap.fails_from = heap.allocations + allowed;
