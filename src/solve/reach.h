@@ -50,22 +50,29 @@ LK_INLINE wide_vec3 wv3_reject(wide_vec3 v, wide_vec3 unit) {
   return wv3_add_scaled(v, unit, -wv3_dot(v, unit));
 }
 
+// The root and the quotient run side by side, which is quicker than one after the other.
+LK_INLINE wide wide_inverse_root(wide squared) { return wide_sqrt(squared) * (1.0F / squared); }
+
 // `v` must not be zero.
-LK_INLINE wide_vec3 wv3_unit(wide_vec3 v) { return wv3_scale(v, 1.0F / wv3_length(v)); }
+LK_INLINE wide_vec3 wv3_unit(wide_vec3 v) { return wv3_scale(v, wide_inverse_root(wv3_dot(v, v))); }
 
 LK_INLINE wide_mask wide_below(wide value, float limit) {
   return wide_less(value, wide_splat(limit));
 }
 
-// Takes `fallback` for its direction when `v` is too short to have one.
-LK_INLINE wide_ray reach_ray(wide_vec3 v, wide_vec3 fallback) {
+// Takes `fallback` for its direction when `v` is no longer than `least`.
+LK_INLINE wide_ray reach_ray_beyond(wide_vec3 v, wide least, wide_vec3 fallback) {
   wide length = wv3_length(v);
-  wide_ray ray = {wv3_scale(v, 1.0F / length), length};
-  wide_mask vanishes = wide_below(length, 1e-7F);
+  wide_ray ray = {wv3_unit(v), length};
+  wide_mask vanishes = wide_less_equal(length, least);
   if (wide_any(vanishes)) {
     ray.direction = wv3_select(vanishes, fallback, ray.direction);
   }
   return ray;
+}
+
+LK_INLINE wide_ray reach_ray(wide_vec3 v, wide_vec3 fallback) {
+  return reach_ray_beyond(v, wide_splat(1e-7F), fallback);
 }
 
 // The unit vector at right angles to `unit` that is nearest to `hint`, or any if none is.
@@ -81,7 +88,7 @@ LK_INLINE wide_vec3 reach_across(wide_vec3 unit, wide_vec3 hint) {
     across = wv3_select(in_line, any, across);
     squared = wv3_dot(across, across);
   }
-  return wv3_scale(across, 1.0F / wide_sqrt(squared));
+  return wv3_scale(across, wide_inverse_root(squared));
 }
 
 // The shortest turn between unit vectors, not of unit length. Opposites turn about `axis`.
@@ -125,13 +132,19 @@ LK_INLINE void reach_aim(const wide_goal *goal, wide_vec3 chord, wide_vec3 side,
                          wide_reach *reach) {
   reach->aim = reach_arc(chord, line, reach->axis);
   if (wide_any(goal->has_pole)) {
-    wide_quat arc = wquat_unit(reach->aim);
-    wide_vec3 aimed = wquat_rotate(arc, side);
+    // Where the shortest turn takes `side`, times a factor that vanishes at a half turn.
+    wide_vec3 aimed =
+        wv3_add_scaled(wv3_scale(side, reach->aim.w), wv3_add(chord, line), -wv3_dot(side, line));
+    wide_mask behind = goal->has_pole & wide_below(reach->aim.w, 0.01F);
+    if (wide_any(behind)) {
+      aimed = wv3_select(behind, wquat_rotate(wquat_unit(reach->aim), side), aimed);
+    }
     wide_vec3 pole = wv3_reject(goal->pole, line);
-    wide sine = wv3_dot(wv3_cross(line, aimed), pole), cosine = wv3_dot(aimed, pole);
-    wide_mask rolls = goal->has_pole & wide_less(wv3_dot(goal->pole, goal->pole) * 1e-10F + 1e-14F,
+    wide sine = wv3_dot(wv3_cross(pole, line), aimed), cosine = wv3_dot(aimed, pole);
+    wide_mask rolls = goal->has_pole & wide_less((wv3_dot(goal->pole, goal->pole) + 1.0F) * 1e-10F,
                                                  wv3_dot(pole, pole));
-    reach->aim = wquat_select(rolls, wquat_mul(reach_roll(line, sine, cosine), arc), reach->aim);
+    reach->aim =
+        wquat_select(rolls, wquat_mul(reach_roll(line, sine, cosine), reach->aim), reach->aim);
     reach->in_place &= ~rolls | wide_less(wide_abs(sine), cosine * 1e-4F);
   }
   wide_mask twists = ~wide_equal(goal->twist_sin, wide_splat(0));

@@ -6,29 +6,12 @@
 
 enum { BENDS_PER_ITERATION = 5 };
 
-// Sums over the bones of length * direction, and of length * direction * direction.
-typedef struct moments {
-  wide_vec3 tip;
-  wide xx, yy, zz, xy, xz, yz;
-} moments;
-
 typedef struct outline {
   wide_vec3 tip;
   wide_vec3 bow; // across the chord, this is twice the offset of the chain's centre of mass
   wide total;    // 1, but for rounding
   wide longest;
 } outline;
-
-LK_INLINE void add_moments(moments *sum, wide_vec3 direction, wide length) {
-  wide_vec3 bone = wv3_scale(direction, length);
-  sum->tip = wv3_add(sum->tip, bone);
-  sum->xx += bone.x * direction.x;
-  sum->yy += bone.y * direction.y;
-  sum->zz += bone.z * direction.z;
-  sum->xy += bone.x * direction.y;
-  sum->xz += bone.x * direction.z;
-  sum->yz += bone.y * direction.z;
-}
 
 LK_INLINE moments measure(const wide_link *links, int32_t count) {
   moments sum = {0};
@@ -54,11 +37,15 @@ LK_INLINE outline begin(wide_link *links, int32_t count) {
 }
 
 // Adds an even arc that bows out along `amount`, whose length is about half the arc's angle.
-static void curl(wide_link *links, int32_t count, wide_vec3 amount, wide_mask active) {
+// Gives the tip.
+LK_INLINE wide_vec3 curl(wide_link *links, int32_t count, wide_vec3 amount, wide_mask active) {
+  wide_vec3 tip = {0};
   for (int32_t i = 0; i < count; i++) {
     wide_vec3 curled = wv3_add_scaled(links[i].now, amount, links[i].lean);
     links[i].now = wv3_select(active, reach_ray(curled, links[i].now).direction, links[i].now);
+    tip = wv3_add_scaled(tip, links[i].now, links[i].length);
   }
+  return tip;
 }
 
 // Bones in line with each other stay so under the bend. A straight chain that has to shorten thus
@@ -130,13 +117,10 @@ static void lay_in_line(wide_link *links, int32_t count, wide_vec3 chord, wide s
   }
 }
 
-LK_INLINE void run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss,
+LK_INLINE moments run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss,
                          float spread, wide_mask active) {
-  if (sweep == LK_SWEEP_CCD) {
-    ccd_sweep(links, count, miss, spread, active);
-  } else {
-    fabrik_sweep(links, count, miss, spread, active);
-  }
+  return sweep == LK_SWEEP_CCD ? ccd_sweep(links, count, miss, spread, active)
+                               : fabrik_sweep(links, count, miss, spread, active);
 }
 
 // A bend in progress, whose tip has to come to `span` along `chord`.
@@ -165,10 +149,8 @@ static void begin_again(wide_link *links, int32_t count, lk_sweep sweep, wide la
                         fit *state) {
   wide miss = wv3_length(miss_of(state));
   wide_mask stuck = state->active & wide_less(last_miss * 0.5F, miss);
-  curl(links, count, wv3_scale(state->side, miss), stuck);
-  state->sum = measure(links, count);
-  run_sweep(links, count, sweep, miss_of(state), 0, state->active);
-  state->sum = measure(links, count);
+  state->sum.tip = curl(links, count, wv3_scale(state->side, miss), stuck);
+  state->sum = run_sweep(links, count, sweep, miss_of(state), 0, state->active);
   wide_vec3 chord = reach_ray(state->sum.tip, state->chord).direction;
   state->side = wv3_select(state->active, reach_across(chord, state->side), state->side);
   state->chord = wv3_select(state->active, chord, state->chord);
@@ -209,7 +191,7 @@ LK_INLINE wide_vec3 sweep_miss(wide_ray chord, wide_vec3 line, wide span, const 
   wide_vec3 end =
       wv3_scale(wv3_select(goal->has_pole, chord.direction, line), wide_max(span, chord.length));
   wide_vec3 miss = wv3_add_scaled(end, chord.direction, -chord.length);
-  return wv3_scale(miss, 1.0F / wide_sqrt(1.0F + wv3_dot(miss, miss) * 16.0F));
+  return wv3_scale(miss, wide_inverse_root(1.0F + wv3_dot(miss, miss) * 16.0F));
 }
 
 void LK_WIDE(lk_reach_chain)(wide_link *links, int32_t count, lk_sweep sweep, const wide_goal *goal,
@@ -223,14 +205,16 @@ void LK_WIDE(lk_reach_chain)(wide_link *links, int32_t count, lk_sweep sweep, co
 
   wide_vec3 amount = first_curl(&shape, chord, span, goal);
   wide_mask curls = ~arrived & wide_less(wide_splat(0), wv3_dot(amount, amount));
-  if (wide_any(curls)) {
-    curl(links, count, amount, curls);
-  }
-  fit state = {.sum = measure(links, count), .total = shape.total, .span = span};
-  if (sweep != LK_SWEEP_NONE) {
-    wide_ray curled = {chord.direction, wv3_dot(state.sum.tip, chord.direction)};
-    run_sweep(links, count, sweep, sweep_miss(curled, line.direction, span, goal), 0.33F, ~arrived);
+  wide_vec3 tip = wide_any(curls) ? curl(links, count, amount, curls) : shape.tip;
+  fit state;
+  state.total = shape.total;
+  state.span = span;
+  if (sweep == LK_SWEEP_NONE) {
     state.sum = measure(links, count);
+  } else {
+    wide_ray curled = {chord.direction, wv3_dot(tip, chord.direction)};
+    wide_vec3 miss = sweep_miss(curled, line.direction, span, goal);
+    state.sum = run_sweep(links, count, sweep, miss, 0.33F, ~arrived);
     chord.direction = wv3_select(goal->has_pole, chord.direction,
                                  reach_ray(state.sum.tip, chord.direction).direction);
   }

@@ -174,7 +174,7 @@ LK_INLINE void turn_joints(const wide_link *links, int32_t bones, const wide_rea
   for (int32_t i = 0; i < bones; i++) {
     wide_quat frame = wquat_mul(reach_arc(links[i].was, links[i].now, reach->axis), links[i].frame);
     wide_quat local = wquat_unit(wquat_mul(wquat_conjugate(above), frame));
-    joints[i].rotation = wquat_select(reach->in_place, joints[i].rotation, local);
+    joints[i].rotation = wide_any(reach->in_place) ? wquat_select(reach->in_place, joints[i].rotation, local) : local;
     above = frame;
   }
 }
@@ -236,7 +236,7 @@ LK_INLINE void solve_lanes(lanes *group, lk_method method, int32_t bones, wide_j
   }
   wide_reach reach;
   if (method == LK_METHOD_TWO_BONE) {
-    reach_two_bones(links, &goal, &reach);
+    reach_two_bones(wv3_scale(links[0].was, links[0].length), wv3_scale(links[1].was, links[1].length), &goal, links, &reach);
   } else {
     lk_sweep sweep = method == LK_METHOD_BEND  ? LK_SWEEP_NONE
                      : method == LK_METHOD_CCD ? LK_SWEEP_CCD

@@ -243,7 +243,8 @@ int lk_shape_body(lk_body *body, const lk_shaping *shaping) {
                    : shaping->solver == LK_SOLVER_FABRIK ? LK_SWEEP_FABRIK
                                                          : LK_SWEEP_NONE;
   if (chain.count == 2 && sweep == LK_SWEEP_NONE) {
-    reach_two_bones(chain.links, &goal, &reach);
+    wide_link *links = chain.links;
+ reach_two_bones(wv3_scale(links[0].was, links[0].length), wv3_scale(links[1].was, links[1].length), &goal, links, &reach);
   } else {
     lk_reach_chain_scalar(chain.links, chain.count, sweep, &goal, &reach);
   }

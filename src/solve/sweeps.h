@@ -1,4 +1,5 @@
-// One iteration of FABRIK and of CCD, in lanes. `miss` runs from the tip to the goal.
+// One iteration of FABRIK and of CCD, in lanes. `miss` runs from the tip to the goal. Each
+// gives the moments of the chain that it leaves.
 //
 // Both are damped in proportion to the miss, or a joint that the goal passes close to would whip
 // round. `spread` damps them further, so that about that share of the chain does the work, and not
@@ -8,27 +9,49 @@
 
 #include "solve/reach.h"
 
+// Sums over the bones of length * direction, and of length * direction * direction.
+typedef struct moments {
+  wide_vec3 tip;
+  wide xx, yy, zz, xy, xz, yz;
+} moments;
+
+LK_INLINE void add_moments(moments *sum, wide_vec3 direction, wide length) {
+  wide_vec3 bone = wv3_scale(direction, length);
+  sum->tip = wv3_add(sum->tip, bone);
+  sum->xx += bone.x * direction.x;
+  sum->yy += bone.y * direction.y;
+  sum->zz += bone.z * direction.z;
+  sum->xy += bone.x * direction.y;
+  sum->xz += bone.x * direction.z;
+  sum->yz += bone.y * direction.z;
+}
+
 // Moves one end of a bone by `miss` and drags the other end after it. Gives that end's move.
 LK_INLINE wide_vec3 fabrik_drag(wide_link *link, wide_vec3 miss, wide damping, wide_mask active) {
   wide_vec3 towards = wv3_add_scaled(miss, link->now, link->length + damping);
   wide_vec3 slack = wv3_add_scaled(miss, link->now, link->length);
-  wide length = wv3_length(towards);
-  link->now = wv3_select(active, wv3_scale(towards, 1.0F / length), link->now);
-  return wv3_add_scaled(slack, towards, -link->length / length);
+  // In this order, the next bone waits for the square root alone.
+  wide squared = wv3_dot(towards, towards), length = wide_sqrt(squared);
+  wide_vec3 shrunk = wv3_scale(towards, 1.0F / squared);
+  link->now = wv3_select(active, wv3_scale(shrunk, length), link->now);
+  return wv3_add_scaled(slack, shrunk, length * -link->length);
 }
 
-static inline void fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
+LK_INLINE moments fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
                                 wide_mask active) {
   wide damping = wv3_length(miss) + spread;
   for (int32_t i = count - 1; i >= 0; i--) { // the tip goes to the goal, and pulls the root loose
     miss = fabrik_drag(&links[i], miss, damping, active);
   }
+  moments sum = {0};
   for (int32_t i = 0; i < count; i++) { // the root goes back
     miss = fabrik_drag(&links[i], miss, damping, active);
+    add_moments(&sum, links[i].now, links[i].length);
   }
+  return sum;
 }
 
-static inline void ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
+LK_INLINE moments ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
                              wide_mask active) {
   wide zero = wide_splat(0);
   wide damping = wv3_dot(miss, miss) * 4.0F + 0.5F * spread * spread * (float)count + 1e-12F;
@@ -42,11 +65,14 @@ static inline void ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, fl
         (wide_quat){axis.x, axis.y, axis.z, lengths + wv3_dot(to_tip, to_goal) + damping});
     to_tip = wquat_rotate(links[i].spare, to_tip);
   }
+  moments sum = {0};
   wide_quat carried = {zero, zero, zero, wide_splat(1)};
   for (int32_t i = 0; i < count; i++) { // and carries the bones below it along
     carried = wquat_mul(carried, links[i].spare);
     links[i].now = wv3_select(active, wv3_unit(wquat_rotate(carried, links[i].now)), links[i].now);
+    add_moments(&sum, links[i].now, links[i].length);
   }
+  return sum;
 }
 
 #endif

@@ -58,28 +58,22 @@ LK_INLINE void solve_jobs(lk_two_bone_job *jobs, size_t count) {
   }
   wide_vec3 root = gather_column(roots, 3), middle = gather_column(middles, 3);
   wide_vec3 upper = wv3_sub(middle, root), lower = wv3_sub(gather_column(tips, 3), middle);
-  wide upper_length = wv3_length(upper), lower_length = wv3_length(lower);
-  wide per_length = 1.0F / (upper_length + lower_length), unused;
-  wide_link links[2];
-  links[0].was = wv3_scale(upper, 1.0F / upper_length);
-  links[1].was = wv3_scale(lower, 1.0F / lower_length);
-  links[0].length = upper_length * per_length;
-  links[1].length = lower_length * per_length;
-
+  wide unused;
   wide_goal goal = {.twist_cos = wide_splat(1), .tolerance = wide_splat(1e-4F)};
   goal.has_pole = wide_equal(wide_splat(0), wide_splat(0));
   goal.position = gather_vector(fields, offsetof(lk_two_bone_job, target), &unused);
-  goal.position = wv3_scale(wv3_sub(goal.position, root), per_length);
+  goal.position = wv3_sub(goal.position, root);
   goal.pole = gather_vector(fields, offsetof(lk_two_bone_job, pole), &unused);
-  goal.pole = wv3_scale(wv3_sub(goal.pole, root), per_length);
+  goal.pole = wv3_sub(goal.pole, root);
   wide_vec3 axis = gather_vector(fields, offsetof(lk_two_bone_job, middle_axis), &goal.soft);
   wide_basis knee = gather_basis(middles);
   axis = wv3_add_scaled(wv3_add_scaled(wv3_scale(knee.x, axis.x), knee.y, axis.y), knee.z, axis.z);
   wide size = wide_copysign(wv3_length(knee.x), wv3_dot(wv3_cross(knee.x, knee.y), knee.z));
-  goal.side = wv3_scale(wv3_cross(links[1].was, axis), 1.0F / size);
+  goal.side = wv3_scale(wv3_cross(lower, axis), 1.0F / (size * wv3_length(lower)));
 
   wide_reach reach;
-  reach_two_bones(links, &goal, &reach);
+  wide_link links[2];
+  reach_two_bones(upper, lower, &goal, links, &reach);
   wide_quat thigh = reach_arc(links[0].was, links[0].now, reach.axis);
   wide_quat shin = reach_arc(links[1].was, links[1].now, reach.axis);
   wide_quat whole = wquat_mul(reach.aim, thigh), bend = wquat_mul(wquat_conjugate(thigh), shin);

@@ -36,13 +36,13 @@ void textbook_destroy(textbook_chain *chain) { free(chain); }
 
 static lk_quat unit(lk_quat q) { return quat_scale(q, 1 / sqrtf(quat_dot(q, q))); }
 
-static lk_quat between(lk_vec3 from, lk_vec3 to) {
+static inline lk_quat between(lk_vec3 from, lk_vec3 to) {
   lk_vec3 axis = v3_cross(from, to);
   float w = sqrtf(v3_dot(from, from) * v3_dot(to, to)) + v3_dot(from, to);
   return w > 1e-9F ? unit((lk_quat){axis.x, axis.y, axis.z, w}) : (lk_quat){1, 0, 0, 0};
 }
 
-static void place(textbook_chain *chain) {
+static inline void place(textbook_chain *chain) {
   joint *joints = chain->joints;
   joints[0].position = joints[0].offset;
   joints[0].world = joints[0].local;
