@@ -67,7 +67,7 @@ LK_INLINE wide make_links(lanes *group, const wide_joint *joints, int32_t bones,
                                           wide_abs(joint->scale.z - joint->scale.x) -
                                           joint->scale.x * 4e-6F);
     links[i].frame = frame;
-    links[i].was = wquat_rotate(frame, wv3_scale(joint->offset, 1.0F / length));
+    links[i].was = wv3_scale(wquat_rotate(frame, joint->offset), 1.0F / length);
     links[i].length = length * size;
     total += links[i].length;
     group->usable &= wide_less(wide_splat(1e-15F), length);

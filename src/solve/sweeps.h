@@ -26,26 +26,35 @@ LK_INLINE void add_moments(moments *sum, wide_vec3 direction, wide length) {
   sum->yz += bone.y * direction.z;
 }
 
-// Moves one end of a bone by `miss` and drags the other end after it. Gives that end's move.
-LK_INLINE wide_vec3 fabrik_drag(wide_link *link, wide_vec3 miss, wide damping, wide_mask active) {
-  wide_vec3 towards = wv3_add_scaled(miss, link->now, link->length + damping);
-  wide_vec3 slack = wv3_add_scaled(miss, link->now, link->length);
-  // In this order, the next bone waits for the square root alone.
-  wide squared = wv3_dot(towards, towards), length = wide_sqrt(squared);
-  wide_vec3 shrunk = wv3_scale(towards, 1.0F / squared);
-  link->now = wv3_select(active, wv3_scale(shrunk, length), link->now);
-  return wv3_add_scaled(slack, shrunk, length * -link->length);
+// How far the end of a bone has been moved, as `known + rate * root`. The square root is the slow
+// part, so it is kept apart, and the next bone gets on with the rest meanwhile.
+typedef struct fabrik_move {
+  wide_vec3 known, rate;
+  wide root;
+} fabrik_move;
+
+// Moves one end of a bone and drags the other end after it. Gives that end's move.
+LK_INLINE fabrik_move fabrik_drag(wide_link *link, fabrik_move move, wide damping,
+                                  wide_mask active) {
+  wide_vec3 late = wv3_scale(move.rate, move.root);
+  wide_vec3 towards = wv3_add(wv3_add_scaled(move.known, link->now, link->length + damping), late);
+  wide squared = wv3_dot(towards, towards), inverse = 1.0F / squared;
+  fabrik_move next = {wv3_add_scaled(towards, link->now, -damping),
+                      wv3_scale(wv3_scale(towards, -link->length), inverse), wide_sqrt(squared)};
+  link->now = wv3_select(active, wv3_scale(towards, inverse * next.root), link->now);
+  return next;
 }
 
 LK_INLINE moments fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
-                                wide_mask active) {
+                               wide_mask active) {
   wide damping = wv3_length(miss) + spread;
+  fabrik_move move = {.known = miss};
   for (int32_t i = count - 1; i >= 0; i--) { // the tip goes to the goal, and pulls the root loose
-    miss = fabrik_drag(&links[i], miss, damping, active);
+    move = fabrik_drag(&links[i], move, damping, active);
   }
   moments sum = {0};
   for (int32_t i = 0; i < count; i++) { // the root goes back
-    miss = fabrik_drag(&links[i], miss, damping, active);
+    move = fabrik_drag(&links[i], move, damping, active);
     add_moments(&sum, links[i].now, links[i].length);
   }
   return sum;
