@@ -2,6 +2,7 @@
 // chain is rigid in the space of its root's parent, and needs no matrix but that one.
 #include "solve/chain_state.h"
 #include "solve/two_bone.h"
+#include "solve/wide_turn.h"
 
 // One joint of each lane's chain, and the bone below it.
 typedef struct wide_joint {
@@ -54,20 +55,20 @@ LK_INLINE void gather_joints(const lanes *group, int32_t bones, wide_joint *join
 // parent.
 LK_INLINE wide make_links(lanes *group, const wide_joint *joints, int32_t bones, wide_link *links) {
   wide total = wide_splat(0), size = wide_splat(1), unevenness = wide_splat(0);
-  wide_quat frame = joints[0].rotation;
+  wide_turn frame = turn_load(&joints[0].rotation);
   for (int32_t i = 0; i < bones; i++) {
     const wide_joint *joint = &joints[i];
-    frame = i == 0 ? frame : wquat_mul(frame, joint->rotation);
+    frame = i == 0 ? frame : turn_mul(frame, turn_load(&joint->rotation));
     if (i % 16 == 15) {
-      frame = wquat_unit(frame);
+      frame = turn_unit(frame);
     }
     wide length = wv3_length(joint->offset);
     size *= joint->scale.x;
     unevenness = wide_max(unevenness, wide_abs(joint->scale.y - joint->scale.x) +
                                           wide_abs(joint->scale.z - joint->scale.x) -
                                           joint->scale.x * 4e-6F);
-    links[i].frame = frame;
-    links[i].was = wv3_scale(wquat_rotate(frame, joint->offset), 1.0F / length);
+    turn_store(&links[i].frame, frame);
+    links[i].was = wv3_scale(wquat_rotate(turn_unpack(frame), joint->offset), 1.0F / length);
     links[i].length = length * size;
     total += links[i].length;
     group->usable &= wide_less(wide_splat(1e-15F), length);
@@ -170,12 +171,19 @@ LK_INLINE void localize_goal(lanes *group, const wide_space *space, wide_vec3 ro
 
 LK_INLINE void turn_joints(const wide_link *links, int32_t bones, const wide_reach *reach,
                            wide_joint *joints) {
-  wide_quat above = wquat_conjugate(reach->aim);
+  if (wide_all(reach->in_place)) {
+    return;
+  }
+  wide_turn undo = turn_pack(reach->aim);
   for (int32_t i = 0; i < bones; i++) {
-    wide_quat frame = wquat_mul(reach_arc(links[i].was, links[i].now, reach->axis), links[i].frame);
-    wide_quat local = wquat_unit(wquat_mul(wquat_conjugate(above), frame));
-    joints[i].rotation = wide_any(reach->in_place) ? wquat_select(reach->in_place, joints[i].rotation, local) : local;
-    above = frame;
+    wide_turn frame = turn_mul(turn_pack(reach_arc(links[i].was, links[i].now, reach->axis)),
+                               turn_load(&links[i].frame));
+    wide_turn local = turn_unit(turn_mul(undo, frame));
+    if (LK_LANES > 1) {
+      local = turn_pack(wquat_select(reach->in_place, joints[i].rotation, turn_unpack(local)));
+    }
+    turn_store(&joints[i].rotation, local);
+    undo = turn_conjugate(frame);
   }
 }
 
