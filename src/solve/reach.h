@@ -53,6 +53,8 @@ LK_INLINE wide_vec3 wv3_reject(wide_vec3 v, wide_vec3 unit) {
 // The root and the quotient run side by side, which is quicker than one after the other.
 LK_INLINE wide wide_inverse_root(wide squared) { return wide_sqrt(squared) * (1.0F / squared); }
 
+LK_INLINE wide_vec3 link_bone(const wide_link *link) { return wv3_scale(link->was, link->length); }
+
 // `v` must not be zero.
 LK_INLINE wide_vec3 wv3_unit(wide_vec3 v) { return wv3_scale(v, wide_inverse_root(wv3_dot(v, v))); }
 

@@ -58,7 +58,10 @@ LK_INLINE wide_vec3 first_curl(const outline *shape, wide_ray chord, wide span,
   wide lacks = wide_max(wide_sqrt(wide_max(shape->total - span, zero) * 6.0F) - has, zero);
   wide straightness =
       wide_max(1.0F - has * wide_select(goal->has_pole, wide_splat(5), wide_splat(100)), zero);
-  wide imposed = straightness * (lacks + wide_select(goal->has_pole, wide_splat(0.4F), zero));
+  // An arc of these small angles falls a little short of its aim.
+  wide boost = 1.0F + wide_min(shape->total - span, wide_splat(0.35F));
+  wide imposed =
+      straightness * (lacks * boost + wide_select(goal->has_pole, wide_splat(0.4F), zero));
   wide_vec3 own = wv3_scale(shape->bow, lacks * 0.6F / (has + 0.01F));
   return wv3_reject(wv3_add_scaled(own, goal->side, imposed), chord.direction);
 }
@@ -73,27 +76,28 @@ LK_INLINE wide_vec3 newton_direction(const moments *sum, wide total, wide_vec3 m
                      wv3_dot(wv3_cross(a, b), miss)};
 }
 
-// The factor for the tangent of half of each bone's angle to `pull` that closes the miss along it.
-// Exact when those angles are equal or small, and right to first order otherwise.
-LK_INLINE wide bend_factor(const moments *sum, wide total, wide_vec3 pull, wide_vec3 miss) {
+// A bend scales the tangent of half of each bone's angle to `pull` by (1 - size) / (1 + size). This
+// size closes the miss along `pull`: exactly if the angles are equal or small, else to first order.
+LK_INLINE wide bend_size(const moments *sum, wide total, wide_vec3 pull, wide_vec3 miss) {
   wide along = pull.x * (pull.x * sum->xx + 2.0F * (pull.y * sum->xy + pull.z * sum->xz)) +
                pull.y * (pull.y * sum->yy + 2.0F * pull.z * sum->yz) + pull.z * pull.z * sum->zz;
   wide rate = wide_max(total - along, wide_splat(1e-7F)) * 0.5F;
   wide slack = total - wv3_dot(sum->tip, pull);
   wide gain = wide_max(wv3_dot(miss, pull), wide_splat(0));
   wide kept = wide_max(slack - gain, wide_splat(1e-9F)) * rate;
-  return wide_sqrt(wide_max(kept / (slack * gain + kept), wide_splat(0.02F)));
+  wide whole = slack * gain + kept;
+  wide mean = wide_sqrt(wide_max(kept, whole * 0.02F) * whole);
+  return (whole - mean) / (whole + mean);
 }
 
 LK_INLINE moments bend(wide_link *links, int32_t count, const moments *before, wide total,
                        wide_vec3 miss, wide_mask active) {
   wide_vec3 pull = wv3_unit(newton_direction(before, total, miss));
-  wide factor = bend_factor(before, total, pull, miss);
-  wide size = (1.0F - factor) / (1.0F + factor);
+  wide size = bend_size(before, total, pull, miss);
   wide_vec3 shift = wv3_scale(pull, size);
   wide power = 1.0F - size * size;
   // A strong bend magnifies the rounding in the directions' lengths.
-  wide_mask strong = wide_below(factor, 0.4F);
+  wide_mask strong = wide_less(wide_splat(0.4F), size);
   moments sum = {0};
   for (int32_t i = 0; i < count; i++) {
     wide_vec3 shifted = wv3_add(links[i].now, shift);
@@ -118,7 +122,7 @@ static void lay_in_line(wide_link *links, int32_t count, wide_vec3 chord, wide s
 }
 
 LK_INLINE moments run_sweep(wide_link *links, int32_t count, lk_sweep sweep, wide_vec3 miss,
-                         float spread, wide_mask active) {
+                            float spread, wide_mask active) {
   return sweep == LK_SWEEP_CCD ? ccd_sweep(links, count, miss, spread, active)
                                : fabrik_sweep(links, count, miss, spread, active);
 }
@@ -136,7 +140,7 @@ LK_INLINE wide_vec3 miss_of(const fit *state) {
 }
 
 LK_INLINE wide_vec3 check_fit(fit *state, const wide_goal *goal) {
-  wide close = wide_max(goal->tolerance * 0.5F, wide_splat(4e-7F));
+  wide close = wide_max(goal->tolerance * 0.7F, wide_splat(4e-7F));
   wide_vec3 miss = miss_of(state);
   state->active &= wide_less(close * close, wv3_dot(miss, miss));
   return miss;

@@ -169,15 +169,16 @@ LK_INLINE void localize_goal(lanes *group, const wide_space *space, wide_vec3 ro
   goal->iterations = wide_select(group->usable, goal->iterations, wide_splat(1));
 }
 
-LK_INLINE void turn_joints(const wide_link *links, int32_t bones, const wide_reach *reach,
-                           wide_joint *joints) {
+// Without `turns`, the links say how they turn.
+LK_INLINE void turn_joints(const wide_link *links, const wide_quat *turns, int32_t bones,
+                           const wide_reach *reach, wide_joint *joints) {
   if (wide_all(reach->in_place)) {
     return;
   }
   wide_turn undo = turn_pack(reach->aim);
   for (int32_t i = 0; i < bones; i++) {
-    wide_turn frame = turn_mul(turn_pack(reach_arc(links[i].was, links[i].now, reach->axis)),
-                               turn_load(&links[i].frame));
+    wide_quat turn = turns ? turns[i] : reach_arc(links[i].was, links[i].now, reach->axis);
+    wide_turn frame = turn_mul(turn_pack(turn), turn_load(&links[i].frame));
     wide_turn local = turn_unit(turn_mul(undo, frame));
     if (LK_LANES > 1) {
       local = turn_pack(wquat_select(reach->in_place, joints[i].rotation, turn_unpack(local)));
@@ -243,15 +244,16 @@ LK_INLINE void solve_lanes(lanes *group, lk_method method, int32_t bones, wide_j
     return;
   }
   wide_reach reach;
+  wide_quat turns[2];
   if (method == LK_METHOD_TWO_BONE) {
-    reach_two_bones(wv3_scale(links[0].was, links[0].length), wv3_scale(links[1].was, links[1].length), &goal, links, &reach);
+    reach_two_bones(link_bone(&links[0]), link_bone(&links[1]), &goal, turns, &reach);
   } else {
     lk_sweep sweep = method == LK_METHOD_BEND  ? LK_SWEEP_NONE
                      : method == LK_METHOD_CCD ? LK_SWEEP_CCD
                                                : LK_SWEEP_FABRIK;
     LK_WIDE(lk_reach_chain)(links, bones, sweep, &goal, &reach);
   }
-  turn_joints(links, bones, &reach, joints);
+  turn_joints(links, method == LK_METHOD_TWO_BONE ? turns : NULL, bones, &reach, joints);
   wide_mask weighted = wide_below(weight, 1);
   if (wide_any(weighted)) {
     wide distance = weigh_joints(group, links, bones, goal.position, joints);

@@ -244,7 +244,11 @@ int lk_shape_body(lk_body *body, const lk_shaping *shaping) {
                                                          : LK_SWEEP_NONE;
   if (chain.count == 2 && sweep == LK_SWEEP_NONE) {
     wide_link *links = chain.links;
- reach_two_bones(wv3_scale(links[0].was, links[0].length), wv3_scale(links[1].was, links[1].length), &goal, links, &reach);
+    wide_quat turns[2];
+    reach_two_bones(link_bone(&links[0]), link_bone(&links[1]), &goal, turns, &reach);
+    for (int i = 0; i < 2; i++) {
+      links[i].now = wquat_rotate(wquat_unit(turns[i]), links[i].was);
+    }
   } else {
     lk_reach_chain_scalar(chain.links, chain.count, sweep, &goal, &reach);
   }

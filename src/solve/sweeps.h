@@ -61,7 +61,7 @@ LK_INLINE moments fabrik_sweep(wide_link *links, int32_t count, wide_vec3 miss, 
 }
 
 LK_INLINE moments ccd_sweep(wide_link *links, int32_t count, wide_vec3 miss, float spread,
-                             wide_mask active) {
+                            wide_mask active) {
   wide zero = wide_splat(0);
   wide damping = wv3_dot(miss, miss) * 4.0F + 0.5F * spread * spread * (float)count + 1e-12F;
   wide_vec3 to_tip = {zero, zero, zero}, to_goal = miss;

@@ -4,35 +4,44 @@
 
 #include "solve/reach.h"
 
-// The side of the chord that the middle joint is to be on. The slight bend of an almost straight
-// limb is noise, or a knee locked backwards: rolling that to the pole would wring the limb, so it
-// gives way to the goal's side. Without a pole the slightest bend is a hint worth taking.
-LK_INLINE wide_vec3 two_bone_side(wide_vec3 normal, wide lengths, const wide_link links[2],
-                                  wide_vec3 chord, const wide_goal *goal) {
-  wide slight = wide_select(goal->has_pole, wide_splat(0.26F), wide_splat(4e-3F));
-  wide area = wv3_length(normal);
-  wide_vec3 side = wv3_cross(chord, wv3_unit(normal));
-  wide_mask in_line = wide_less_equal(area, slight * lengths);
-  if (wide_any(in_line)) {
-    wide_vec3 bow = wv3_reject(wv3_sub(links[0].was, links[1].was), chord);
-    wide help = wide_max(slight - wv3_length(bow), wide_splat(0)) * 2.0F;
-    side = wv3_select(in_line, reach_across(chord, wv3_add_scaled(bow, goal->side, help)), side);
-  }
-  return side;
+// A point in the plane of the bend: along the chord, and towards the side.
+typedef struct wide_vec2 {
+  wide along, out;
+} wide_vec2;
+
+// The side of the chord that the middle joint of a limb almost in line is to be on. Its slight bend
+// is noise, or a knee locked backwards: rolling that to the pole would wring the limb, so it gives
+// way to the goal's side.
+LK_INLINE wide_vec3 two_bone_side(wide_vec3 upper, wide_vec3 lower, wide_vec3 chord, wide slight,
+                                  wide_vec3 preferred) {
+  wide_vec3 bow = wv3_reject(wv3_sub(wv3_unit(upper), wv3_unit(lower)), chord);
+  wide help = wide_max(slight - wv3_length(bow), wide_splat(0)) * 2.0F;
+  return reach_across(chord, wv3_add_scaled(bow, preferred, help));
 }
 
-// Lays the bones out as a triangle on `span` of the chord. Its height is in factors, which stay
-// exact at both ends of the reach.
-LK_INLINE void two_bone_fold(wide_link links[2], wide_vec3 chord, wide_vec3 side, wide span) {
-  wide excess = links[0].length - links[1].length;
+// The middle joint of a limb of length 1 whose upper bone is longer by `excess`. The height is in
+// factors, which stay exact at both ends of the reach.
+LK_INLINE wide_vec2 two_bone_apex(wide excess, wide span) {
   wide half_inverse = 0.5F / span;
-  wide along = 0.5F * span + excess * half_inverse;
-  wide height =
-      half_inverse * wide_sqrt((1.0F - span) * (1.0F + span) * ((span - excess) * (span + excess)));
-  wide to_upper = 1.0F / links[0].length, to_lower = 1.0F / links[1].length;
-  links[0].now = wv3_add_scaled(wv3_scale(chord, along * to_upper), side, height * to_upper);
-  links[1].now =
-      wv3_add_scaled(wv3_scale(chord, (span - along) * to_lower), side, -height * to_lower);
+  wide root = wide_sqrt((1.0F - span) * (1.0F + span) * ((span - excess) * (span + excess)));
+  return (wide_vec2){0.5F * span + excess * half_inverse, half_inverse * root};
+}
+
+// The turn between two bones of this length that both lie in the plane of the bend.
+LK_INLINE wide_quat two_bone_turn(wide_vec2 from, wide_vec2 to, wide length, wide_vec3 axis) {
+  wide per_square = 1.0F / (length * length);
+  wide_vec2 halfway = {from.along + to.along, from.out + to.out};
+  wide_vec3 vector =
+      wv3_scale(axis, (from.along * halfway.out - from.out * halfway.along) * per_square);
+  wide scalar = (halfway.along * halfway.along + halfway.out * halfway.out) * (0.5F * per_square);
+  return (wide_quat){vector.x, vector.y, vector.z, scalar};
+}
+
+// The same from a bone that may lie outside that plane.
+LK_INLINE wide_quat two_bone_swing(wide_vec3 from, wide_vec2 to, wide_vec3 chord, wide_vec3 side) {
+  return reach_arc(wv3_unit(from),
+                   wv3_unit(wv3_add_scaled(wv3_scale(chord, to.along), side, to.out)),
+                   wv3_cross(chord, side));
 }
 
 // A limb on its goal stays as it is if the side that it is really on faces the pole.
@@ -45,38 +54,49 @@ static inline wide_mask two_bone_rests(const wide_goal *goal, wide_vec3 upper, w
 }
 
 // The bones and the goal's position and pole share any one unit: working from them as they are lets
-// all the square roots start at once. Fills in the links.
+// all the square roots start at once. Bone i ends up turned by reach->aim * turns[i].
 LK_INLINE void reach_two_bones(wide_vec3 upper, wide_vec3 lower, const wide_goal *given,
-                               wide_link links[2], wide_reach *reach) {
+                               wide_quat turns[2], wide_reach *reach) {
   wide upper_length = wv3_length(upper), lower_length = wv3_length(lower);
   wide total = upper_length + lower_length, per_length = 1.0F / total;
-  links[0].was = wv3_scale(upper, 1.0F / upper_length);
-  links[1].was = wv3_scale(lower, 1.0F / lower_length);
-  links[0].length = upper_length * per_length;
-  links[1].length = lower_length * per_length;
-  wide_vec3 tip = wv3_add(upper, lower);
-  wide_vec3 chord = reach_ray_beyond(tip, total * 1e-7F, links[0].was).direction;
-  wide_ray line = reach_ray_beyond(given->position, total * 1e-7F, chord);
-  wide_vec3 side =
-      two_bone_side(wv3_cross(upper, lower), upper_length * lower_length, links, chord, given);
-
+  wide_vec3 tip = wv3_add(upper, lower), normal = wv3_cross(upper, lower);
+  wide_ray chord = reach_ray_beyond(tip, total * 1e-7F, wv3_scale(upper, 1.0F / upper_length));
+  wide_ray line = reach_ray_beyond(given->position, total * 1e-7F, chord.direction);
+  wide_vec3 side = wv3_cross(chord.direction, wv3_unit(normal));
+  // Without a pole, the slightest bend is a hint worth taking.
+  wide slight = wide_select(given->has_pole, wide_splat(0.26F), wide_splat(4e-3F));
+  wide_mask in_line = wide_less_equal(wv3_length(normal), slight * (upper_length * lower_length));
+  if (wide_any(in_line)) {
+    side = wv3_select(in_line, two_bone_side(upper, lower, chord.direction, slight, given->side),
+                      side);
+  }
   wide_goal goal = *given;
   goal.pole = wv3_scale(given->pole, per_length);
-  wide distance = line.length * per_length;
-  wide nearest = wide_max(wide_abs(links[0].length - links[1].length), wide_splat(1e-7F));
-  wide span = wide_clamp(reach_soften(distance, goal.soft), nearest, wide_splat(1));
-  reach->axis = wv3_cross(chord, side);
+  reach->axis = wv3_cross(chord.direction, side);
   reach->in_place = goal.has_pole;
-  reach_aim(&goal, chord, side, line.direction, reach);
-  two_bone_fold(links, chord, side, span);
+  reach_aim(&goal, chord.direction, side, line.direction, reach);
+
+  wide distance = line.length * per_length, excess = (upper_length - lower_length) * per_length;
+  wide nearest = wide_max(wide_abs(excess), wide_splat(1e-7F));
+  wide span = wide_clamp(reach_soften(distance, goal.soft), nearest, wide_splat(1));
+  wide_vec2 apex = two_bone_apex(excess, span), shin = {span - apex.along, -apex.out};
+  wide_vec2 was = {wv3_dot(upper, chord.direction) * per_length, wv3_dot(upper, side) * per_length};
+  turns[0] = two_bone_turn(was, apex, upper_length * per_length, reach->axis);
+  turns[1] = two_bone_turn((wide_vec2){chord.length * per_length - was.along, -was.out}, shin,
+                           lower_length * per_length, reach->axis);
+  if (wide_any(in_line)) {
+    turns[0] = wquat_select(in_line, two_bone_swing(upper, apex, chord.direction, side), turns[0]);
+    turns[1] = wquat_select(in_line, two_bone_swing(lower, shin, chord.direction, side), turns[1]);
+  }
 
   reach->distance = wide_abs(distance - span);
   reach->iterations = wide_splat(1);
-  reach->in_place = reach_is_at(&goal, wv3_scale(tip, per_length), line.direction, span);
+  reach->in_place = wide_less_equal(wide_abs(chord.length * per_length - span), goal.tolerance);
   if (wide_any(reach->in_place)) {
     wide_goal copy = goal; // keeps `goal` in registers on the usual path
-    reach->in_place =
-        two_bone_rests(&copy, links[0].was, chord, side, line.direction, reach->in_place);
+    wide_mask arrived = reach_is_at(&copy, wv3_scale(tip, per_length), line.direction, span);
+    reach->in_place = two_bone_rests(&copy, wv3_scale(upper, per_length), chord.direction, side,
+                                     line.direction, arrived);
     reach->distance = wide_select(
         reach->in_place, wv3_length(wv3_sub(goal.position, tip)) * per_length, reach->distance);
   }

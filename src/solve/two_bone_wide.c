@@ -37,7 +37,8 @@ LK_INLINE wide_vec3 dot_each(const wide_basis *m, wide_vec3 v) {
 LK_INLINE wide_quat turn_in(const wide_basis *m, wide_quat turn, wide_mask is_identity) {
   wide size = wide_copysign(wv3_length(m->x), wv3_dot(wv3_cross(m->x, m->y), m->z));
   wide_vec3 vector = dot_each(m, wquat_vector(turn));
-  wide_quat local = wquat_unit((wide_quat){vector.x, vector.y, vector.z, turn.w * size});
+  wide_quat local = {vector.x, vector.y, vector.z, turn.w * size};
+  local = wquat_scale(local, wide_inverse_root(wquat_dot(local, local)));
   wide zero = wide_splat(0);
   return wquat_select(is_identity, (wide_quat){zero, zero, zero, wide_splat(1)}, local);
 }
@@ -72,12 +73,11 @@ LK_INLINE void solve_jobs(lk_two_bone_job *jobs, size_t count) {
   goal.side = wv3_scale(wv3_cross(lower, axis), 1.0F / (size * wv3_length(lower)));
 
   wide_reach reach;
-  wide_link links[2];
-  reach_two_bones(upper, lower, &goal, links, &reach);
-  wide_quat thigh = reach_arc(links[0].was, links[0].now, reach.axis);
-  wide_quat shin = reach_arc(links[1].was, links[1].now, reach.axis);
-  wide_quat whole = wquat_mul(reach.aim, thigh), bend = wquat_mul(wquat_conjugate(thigh), shin);
-  wide_mask is_sound = wide_below(wquat_dot(whole, whole) + reach.distance, 1e30F);
+  wide_quat turns[2];
+  reach_two_bones(upper, lower, &goal, turns, &reach);
+  wide_quat whole = wquat_mul(reach.aim, turns[0]);
+  wide_quat bend = wquat_mul(wquat_conjugate(turns[0]), turns[1]);
+  wide_mask is_sound = wide_below(wide_abs(whole.w) + wide_abs(bend.w) + reach.distance, 1e18F);
   wide_basis hip = gather_basis(roots);
   whole = turn_in(&hip, whole, reach.in_place | ~is_sound);
   bend = turn_in(&knee, bend, reach.in_place | ~is_sound);

@@ -1,5 +1,5 @@
-// Rotations for long runs of products. In lanes they are wide_quats. A single lane keeps each in one
-// vector register, and rounds as wquat_mul and wquat_unit do.
+// Rotations for long runs of products. In lanes they are wide_quats. A single lane keeps each in
+// one vector register, and rounds as wquat_mul and wquat_unit do.
 #ifndef LK_SOLVE_WIDE_TURN_H
 #define LK_SOLVE_WIDE_TURN_H
 
