@@ -46,13 +46,20 @@ static float measure_looseness(const lk_contacts *c) {
   return total > 0 ? (float)(sum / total) : 0;
 }
 
+// Against the ground. Where that may be moving or still, the point has the benefit of the doubt.
+static lk_vec3 kindest_velocity(const lk_contacts *c, const lk_vec3 *track, int i) {
+  lk_vec3 own = velocity_at(c, track, i);
+  lk_vec3 relative = v3_sub(own, c->ground[i]);
+  return c->may_be_still && flat_length(own) < flat_length(relative) ? own : relative;
+}
+
 static void judge_sample(const lk_contacts *c, const lk_foot_state *foot, int i, tally *counts) {
   bool grips = false;
   bool hovers = false;
   float most_slip = most_slip_at(c, i);
   float clearance = clearance_at(foot, i);
   for (int p = 0; p < LK_SOLE_POINTS; p++) {
-    lk_vec3 velocity = ground_relative(c, foot->track[p], i);
+    lk_vec3 velocity = kindest_velocity(c, foot->track[p], i);
     float slip = slip_of(c, velocity, i);
     float height = foot->track[p][i].y - foot->level[p][i];
     float most_height = c->touch_height + (TOUCH_LEAD * fabsf(velocity.y));

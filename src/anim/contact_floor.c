@@ -2,6 +2,7 @@
 #include "anim/contact_state.h"
 
 #define BASE_QUANTILE 0.02F // a point's lowest, but for glitches
+#define WELL_ABOVE 0.2F     // higher than a treadmill's belt, or a loosely keyed stride
 
 void lk_contacts_find_bases(lk_contacts *c) {
   for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
@@ -68,7 +69,18 @@ static void lift_sunken_bases(lk_contacts *c, float floor) {
   }
 }
 
-// The clip's lowest points are on the floor, unless the caller or the rest pose puts it lower.
+// Whether even the lowest foot is mostly off its lowest height, as that of a still pose is not.
+static bool feet_drift(const lk_contacts *c) {
+  float still = (0.5F * SETTLING) + (2 * c->findings.noise);
+  int raised = 0;
+  for (int i = c->first; i < c->count; i++) {
+    raised += lowest_clearance_at(c, i) > still;
+  }
+  return 2 * raised > c->count - c->first;
+}
+
+// The clip's lowest points are on the floor, unless the caller or the rest pose puts it lower, or
+// they drift well above the origin and bear nothing.
 void lk_contacts_place_floor(lk_contacts *c) {
   const lk_contact_options *options = &c->options;
   float scale = c->findings.leg_length;
@@ -83,9 +95,14 @@ void lk_contacts_place_floor(lk_contacts *c) {
     float lift = implied_floor(c) - floor;
     if (lift < 2 * SETTLING) {
       hold_bases_to(c, floor, MOST_MISMATCH);
-    } else if (!lk_contacts_show_a_ground(c)) {
+    } else if (!(c->is_striding && lift < WELL_ABOVE) && !lk_contacts_show_a_ground(c)) {
       hold_bases_to(c, floor, 0);
+      c->is_aloft = lift > WELL_ABOVE;
     }
+  } else if (!options->rest_is_placed && implied_floor(c) > WELL_ABOVE && feet_drift(c) &&
+             !lk_contacts_show_a_ground(c)) {
+    hold_bases_to(c, 0, 0);
+    c->is_aloft = true;
   }
   c->findings.floor = implied_floor(c) * scale;
 }

@@ -7,6 +7,7 @@
 #define STEADY_SHARE 0.6F   // of the supporting samples that one velocity must explain
 #define STEADY_WINDOW 0.6F  // seconds: a step
 #define PINNED_RANGE 0.5F   // hips that stay within this do not travel
+#define LONGEST_SHUFFLE 0.3F
 
 // The samples at which some point seems to carry the body, and that point's velocity.
 typedef struct supports {
@@ -55,10 +56,7 @@ static lk_vec3 support_at(const lk_contacts *c, int i, float ceiling, lk_vec3 fo
 static supports find_supports(const lk_contacts *c) {
   float *lowest = c->spare[0];
   for (int i = c->begin; i < c->end; i++) {
-    lowest[i] = INFINITY;
-    for (int f = 0; f < c->foot_count; f++) {
-      lowest[i] = lk_min(lowest[i], clearance_at(&c->feet[f], i));
-    }
+    lowest[i] = lowest_clearance_at(c, i);
   }
   supports found = {c->spare_vectors, 0};
   lk_vec3 forward = to_track_space(c, c->options.rest_forward);
@@ -189,6 +187,18 @@ static bool keeps_moving(const lk_contacts *c, lk_vec3 velocity) {
   return progress > 0.7 * v3_dot(velocity, velocity) * (c->count - c->first);
 }
 
+// Whether the ground gets further than a shuffle takes a foot, while some foot is on it.
+static bool ground_travels(const lk_contacts *c, const supports *found) {
+  lk_vec3 travel = v3(0, 0, 0);
+  for (int i = c->begin; i < c->end; i++) {
+    travel = v3_add_scaled(travel, c->ground[i], found->velocity[i].y * c->step);
+    if (flat_length(travel) > LONGEST_SHUFFLE) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void estimate_ground(lk_contacts *c) {
   supports found = find_supports(c);
   lk_vec3 steady = v3(0, 0, 0);
@@ -204,18 +214,20 @@ static void estimate_ground(lk_contacts *c) {
     return;
   }
   set_steady_ground(c, steady);
-  c->is_striding = is_steady && body_speed > SLIP_SPEED;
+  c->is_striding = is_steady && body_speed > SLIP_SPEED && (travels || ground_travels(c, &found));
   c->is_following = !travels && !c->is_striding;
   if (!travels) {
     if (c->is_striding) {
       drop_strays(c, &found, steady);
     }
     follow_supports(c, &found);
+    c->may_be_still = c->is_following && !ground_travels(c, &found);
   }
   // Ground that is slow beside the body is root motion with some sliding, and is reported as still.
-  if (is_steady && keeps_moving(c, steady) &&
+  if (is_steady && !c->may_be_still && keeps_moving(c, steady) &&
       speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {
     lk_vec3 world = v3_add_scaled(v3_scale(c->across, steady.x), c->along, steady.z);
+    world = v3_add_scaled(world, c->findings.up, c->ground_rise);
     c->findings.ground_velocity = v3_scale(world, c->findings.leg_length);
   }
 }

@@ -56,9 +56,12 @@ struct lk_contacts {
   float jitter;          // what the filter leaves of the noise
   float touch_height;    // TOUCH_HEIGHT, or more where the clip is loose about its floor
   lk_vec3 steady_ground; // the one velocity that best fits the ground
+  float ground_rise;     // its upward speed, which is taken out of the tracks
+  bool is_aloft;         // the feet stay well above the floor, and nothing there bears them
   bool is_striding;      // in place, on ground that moves steadily
   bool never_lands;  // nothing ever carries the body, so its lowest point says nothing of a floor
   bool is_following; // the ground was taken to go with the lowest foot
+  bool may_be_still; // it would go nowhere, so that foot may only be shuffling on still ground
   lk_vec3 *ground;   // its velocity
   lk_vec3 *body;     // the velocity of the hips against the ground
   float *body_speed; // its level part
@@ -71,6 +74,7 @@ struct lk_contacts {
 // The passes, in order.
 void lk_contacts_orient(lk_contacts *c);
 void lk_contacts_smooth(lk_contacts *c);
+void lk_contacts_restore_climb(lk_contacts *c);
 void lk_contacts_find_bases(lk_contacts *c);
 void lk_contacts_find_ground(lk_contacts *c);
 void lk_contacts_place_floor(lk_contacts *c);
@@ -125,7 +129,15 @@ static inline float clearance_at(const lk_foot_state *foot, int i) {
                 foot->track[LK_TOE][i].y - foot->base[LK_TOE]);
 }
 
-// The same, above the ground that is under it.
+static inline float lowest_clearance_at(const lk_contacts *c, int i) {
+  float lowest = INFINITY;
+  for (int f = 0; f < c->foot_count; f++) {
+    lowest = lk_min(lowest, clearance_at(&c->feet[f], i));
+  }
+  return lowest;
+}
+
+// The height of the foot's lowest point above the ground that is under it.
 static inline float height_at(const lk_foot_state *foot, int i) {
   return lk_min(foot->track[LK_HEEL][i].y - foot->level[LK_HEEL][i],
                 foot->track[LK_TOE][i].y - foot->level[LK_TOE][i]);

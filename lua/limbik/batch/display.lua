@@ -4,7 +4,7 @@ local native = require("limbik.native")
 
 local display = {}
 
-local BAR_WIDTH = 30
+local BAR_WIDTH = 16 -- a line that wraps cannot be redrawn, and a pane may have only 40 columns
 
 -- The doubt from which a clip is pointed out.
 display.WORTH_A_LOOK = 0.3
@@ -62,10 +62,13 @@ local function row_of(bake)
   }
 end
 
+-- In a terminal's columns. Kana, ideographs, Hangul, full-width forms and emoji take two.
 ---@param text string
 ---@return integer
 local function width_of(text)
-  return select(2, text:gsub("[^\128-\191]", ""))
+  local doubled = text:gsub("[\227-\237\240]", "..")
+  doubled = doubled:gsub("\239\188", ".."):gsub("\239\189[\128-\160]", "..")
+  return select(2, doubled:gsub("[^\128-\191]", ""))
 end
 
 ---@param rows string[][]

@@ -16,7 +16,7 @@ local function request_of(args)
   if args.loop then
     options.loop = args.loop == "yes"
   end
-  return { options = options, clips = args.clip, for_report = args.report ~= nil }
+  return { options = options, clips = args.clip, for_report = args.report ~= nil, allow_outside = args.allow_outside }
 end
 
 ---@param args table

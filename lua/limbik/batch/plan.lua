@@ -32,7 +32,7 @@ local function add(tasks, path, relative, is_named)
     { path = path, relative = relative, is_named = is_named, size = lfs.attributes(path, "size") or 0 }
 end
 
--- Links to folders are not followed, since they may lead in a circle.
+-- Links to folders are not followed, since they may lead in a circle. Pipes are passed over: they may never end.
 ---@param tasks limbik.BakeTask[]
 ---@param folder string Ends with a separator.
 ---@param prefix string
@@ -51,7 +51,7 @@ local function add_folder(tasks, folder, prefix)
   for _, name in ipairs(names) do
     if lfs.symlinkattributes(folder .. name, "mode") == "directory" then
       add_folder(tasks, folder .. name .. "/", prefix .. name .. "/")
-    elseif INPUTS[extension(name)] then
+    elseif INPUTS[extension(name)] and (lfs.attributes(folder .. name, "mode") or "file") == "file" then
       add(tasks, folder .. name, prefix .. name, false)
     end
   end
@@ -162,6 +162,16 @@ local function aim_at_file(tasks, output, format)
   return nil
 end
 
+-- Whether two paths name one file, which need not exist yet.
+---@param a string
+---@param b string
+---@return boolean
+local function is_one_place(a, b)
+  local folder_a, name_a = a:match("^(.-)([^/\\]*)$")
+  local folder_b, name_b = b:match("^(.-)([^/\\]*)$")
+  return a == b or native.same_file(a, b) or (name_a == name_b and native.same_file(folder_a .. ".", folder_b .. "."))
+end
+
 ---@param args table The command's.
 ---@return limbik.BakeTask[] tasks
 ---@return { path: string, format: string }? combined One file for the results of them all.
@@ -181,7 +191,7 @@ function plan.make(args)
   for _, task in ipairs(args.in_place and {} or tasks) do
     written[#written + 1] = task.output
   end
-  if args.report and args.report == output then
+  if args.report and output and is_one_place(args.report, output) then
     error("--report and --output name the same file", 0)
   end
   written[#written + 1] = args.report

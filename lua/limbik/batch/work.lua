@@ -14,6 +14,7 @@ local REPORT_HEIGHTS = 400
 ---@field options limbik.BakeOptions
 ---@field clips string[] Names or indices; none for all.
 ---@field for_report boolean
+---@field allow_outside? boolean
 
 ---@class limbik.BakeResult
 ---@field path string
@@ -93,7 +94,7 @@ end
 ---@param on_progress fun(share: number)
 local function bake_file(task, request, result, on_progress)
   check(not task.error, task.error)
-  local asset = check(ik.load(task.path))
+  local asset = check(ik.load(task.path, { allow_outside = request.allow_outside }))
   result.notes = asset.warnings
   if #asset.clips == 0 then
     check(not task.is_named, "it has no clips")

@@ -97,6 +97,7 @@ return {
   configure = function(command)
     command:argument("files", "BVH, glTF or FBX files, or folders to search for them."):args("+"):argname("FILE")
     command:option("--clip", "Only this clip, by name or index. May be repeated."):count("*"):argname("NAME")
+    command:flag("--allow-outside", "Let a glTF name files outside its folder.")
     add_output_options(command)
     add_curve_options(command)
     add_detection_options(command)
