@@ -98,6 +98,41 @@ function suite.test_frame_rate_does_not_change_the_steps()
   end
 end
 
+function suite.test_frame_rate_does_not_change_the_steps_of_a_body_that_speeds_up_or_turns()
+  local function circle(time)
+    return 2 * (1 - math.cos(time / 2)), 2 * math.sin(time / 2), time / 2
+  end
+  for _, case in ipairs({
+    { {}, 0.01 },
+    { { body_motion = true }, 0.01 },
+    { { step_distance = 0.3 }, 3e-3 },
+    { { gait = "plain", step_distance = 0.3 }, 1e-3 },
+  }) do
+    for i, path in ipairs({ circle, walking.curve(1, 4, 2.5), walking.straight(1.5, 4, 1), walking.spin(1.5, 3) }) do
+      local expected = feet_by_sixths(case[1], path, 144)
+      for j, foot in ipairs(feet_by_sixths(case[1], path, 30)) do
+        near(foot, expected[j], case[2], "path " .. i)
+      end
+    end
+  end
+end
+
+function suite.test_a_plain_foot_lifts_in_the_very_frame_that_its_home_is_too_far()
+  -- The body stops just short of the distance at full speed, and later sets off again between two ticks.
+  local function path(time)
+    return 0, math.min(time, 0.298) + math.max(0, math.min(time - 1.004, 0.02)), 0
+  end
+  for _, rate in ipairs({ 30, 144, 1000 }) do
+    local creature = walking.upright(4, 0.6)
+    local walker = walking.start(creature, walking.flat, { gait = "plain", step_distance = 0.3 })
+    walking.walk(creature, path, 1.1, rate, function(time)
+      lu.assertEquals(walker:state(1), select(2, path(time)) > 0.3005 and "swinging" or "planted", time)
+    end)
+    stand(creature, 1)
+    near(walking.tip(creature, 1), { 0.25, 0, 0.818 }, 1e-4)
+  end
+end
+
 function suite.test_a_body_that_physics_moves_only_in_some_frames()
   for count = 4, 6 do
     local creature, path = walking.radial(count), walking.curve(1.8, 3, 4)

@@ -1,8 +1,8 @@
 // A walker's insides. Everything is in world space unless it says otherwise.
 //
-// An update measures how each leg's home has moved, then runs the time in ticks of a fixed length.
-// Every decision falls on a tick, and a swing is a function of time in between, so the same motion
-// gives the same steps at any frame rate.
+// An update fits a curve to how each leg's home has moved, then runs the time in ticks of a fixed
+// length. Decisions go by that curve as of a tick, and a swing is a function of time in between, so
+// the same motion gives the same steps at any frame rate.
 #ifndef LK_LEGS_WALKER_H
 #define LK_LEGS_WALKER_H
 
@@ -39,6 +39,14 @@ typedef struct lk_leg_shape {
   int32_t around;                     // its place going round the body
 } lk_leg_shape;
 
+// A home's motion through an update, which is taken to change evenly.
+typedef struct lk_course {
+  lk_vec3 velocity, acceleration;      // the mean, and its change without jolts
+  float turn, turn_acceleration;       // the same about up, in radians
+  lk_vec3 changes[2], turn_changes[2]; // the last two accelerations as measured, jolts and all
+  float middle;                        // seconds before the update's end
+} lk_course;
+
 // How a leg is being carried along. Velocities are relative to the ground under it.
 typedef struct lk_leg_motion {
   lk_anchor seen; // the home and heading at the last update
@@ -46,8 +54,10 @@ typedef struct lk_leg_motion {
   lk_vec3 hip; // less the ankle's height, so that the leg ends at the sole
   lk_vec3 to_neighbor[LEG_NEIGHBORS];
   float length;
-  lk_vec3 frame_velocity, travel, velocity; // of the home: in this update, over the tick, smoothed
-  float frame_turn, turned, turn;           // the same for its turn about up, in radians
+  lk_course course;
+  lk_vec3 travel, velocity; // of the home: over the tick, and smoothed
+  float turned, turn;       // the same for its turn about up, in radians
+  float latest_turn;
   lk_vec3 latest;  // the velocity unsmoothed, but for spikes: it tells of a reversal first
   float top_speed; // the most of late, which a reversal does not take through zero
   float drop;      // of the ground below the hip, smoothed
@@ -57,8 +67,9 @@ typedef struct lk_leg_motion {
 // Where a leg may go, as of the tick being planned.
 typedef struct lk_leg_range {
   lk_vec3 hip, center; // the stride is centred on the home, or nearer if the leg is stretched
-  float reach, limit;  // from the hip: in comfort, and at most
-  float span;          // how far out from under the hip the foot reaches in comfort
+  lk_vec3 to_neighbor[LEG_NEIGHBORS];
+  float reach, limit; // from the hip: in comfort, and at most
+  float span;         // how far out from under the hip the foot reaches in comfort
 } lk_leg_range;
 
 // A step in progress. The foot is at its foothold, plus a gap that closes, plus a lift.
@@ -161,6 +172,19 @@ static inline bool walker_leaps(const lk_walker *walker) {
 
 static inline lk_vec3 walker_level(const lk_walker *walker, lk_vec3 v) {
   return v3_reject(v, walker->body.up);
+}
+
+// At `early` seconds before the end of the update.
+static inline lk_vec3 course_velocity(const lk_course *course, float early) {
+  return v3_add_scaled(course->velocity, course->acceleration, course->middle - early);
+}
+
+static inline float course_turn(const lk_course *course, float early) {
+  return course->turn + course->turn_acceleration * (course->middle - early);
+}
+
+static inline bool walker_is_plain(const lk_walker *walker) {
+  return walker->options.gait.type == LK_GAIT_PLAIN;
 }
 
 static inline bool leg_stands(const lk_leg *leg) {

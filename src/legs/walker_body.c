@@ -258,8 +258,8 @@ lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error) {
   if (!options->height && !walker_tilts(walker)) {
     return LK_OK;
   }
+  lk_vec3 before = body_position(walker);
   if (read_stance(walker, &feet)) {
-
     if (walker_tilts(walker)) {
       LK_TRY(follow_lean(walker, &feet, dt, error));
     }
@@ -272,5 +272,9 @@ lk_status lk_body_follow_feet(lk_walker *walker, float dt, lk_error *error) {
   lk_hit seat = {.point = body_position(walker), .platform = feet.platform};
   walker->body.seat = anchor_at(walker->step.scene, &seat);
   walker->body.slope = feet.slope;
+  // The walker's own bobbing is no part of the course that it plans by.
+  for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
+    leg->motion.seen.point = v3_add(leg->motion.seen.point, v3_sub(seat.point, before));
+  }
   return LK_OK;
 }

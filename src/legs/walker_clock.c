@@ -101,8 +101,8 @@ static bool moves_backwards(const lk_walker *walker) {
   float speed = 0;
   for (int32_t i = 0; i < walker->count; i++) {
     const lk_leg_motion *motion = &walker->legs[i].motion;
-    ahead += v3_dot(motion->frame_velocity, v3_normalize_or(motion->seen.normal, v3(0, 0, 0)));
-    speed += v3_length(motion->frame_velocity);
+    ahead += v3_dot(motion->latest, v3_normalize_or(motion->seen.normal, v3(0, 0, 0)));
+    speed += v3_length(motion->latest);
   }
   return ahead < -0.3F * speed;
 }

@@ -29,6 +29,9 @@ static inline lk_vec3 leg_hip(lk_scene *scene, const lk_leg *leg) {
 // In leg lengths: how far the body sinks to let a leg reach.
 #define DEEPEST_CROUCH 0.4F
 
+// Radians that the body may turn over a planted foot.
+#define MOST_TWIST 0.68F
+
 // walker_options.c
 lk_status lk_walker_check_legs(lk_scene *scene, const lk_walker_options *options, lk_error *error);
 lk_status lk_walker_check_options(const lk_walker *walker, const lk_walker_options *options,
@@ -54,8 +57,12 @@ bool lk_walker_sense(lk_walker *walker, float dt);
 void lk_leg_follow_floor(const lk_walker *walker, lk_leg *leg, float slack);
 
 // walker_stride.c. `early` is how many seconds the tick lies before the end of the update.
+lk_vec3 lk_leg_home(const lk_leg *leg, float early);
 void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early);
 float lk_leg_demand(const lk_walker *walker, const lk_leg *leg);
+// When a point at `offset`, moving at `velocity`, leaves a sphere about the origin. One that is
+// already outside has no time if it is getting further out.
+float lk_time_to_leave(lk_vec3 offset, lk_vec3 velocity, float radius);
 // Seconds until a planted foot is out of reach, and until it is merely out of place.
 float lk_leg_time_in_reach(const lk_walker *walker, const lk_leg *leg);
 float lk_leg_time_in_place(const lk_walker *walker, const lk_leg *leg);
@@ -95,7 +102,8 @@ lk_status lk_leg_begin_step(lk_walker *walker, lk_leg *leg, float delay, float d
                             lk_error *error);
 lk_status lk_leg_review_step(lk_walker *walker, lk_leg *leg, lk_error *error);
 lk_status lk_leg_plant(lk_walker *walker, lk_leg *leg, lk_error *error);
-void lk_leg_advance(lk_leg *leg, float seconds);
+// `turn` is the body's meanwhile, in radians a second.
+void lk_leg_advance(lk_leg *leg, float seconds, float turn);
 
 // walker_path.c
 lk_vec3 lk_leg_path(const lk_leg *leg);
@@ -114,7 +122,10 @@ lk_status lk_leg_survey_path(lk_walker *walker, lk_leg *leg, lk_error *error);
 // walker_clock.c and walker_trigger.c: who steps in this tick.
 lk_status lk_walker_run_clock(lk_walker *walker, lk_error *error);
 void lk_walker_restart_clock(lk_walker *walker);
-lk_status lk_walker_run_triggers(lk_walker *walker, float early, lk_error *error);
+lk_status lk_walker_run_triggers(lk_walker *walker, lk_error *error);
+// In the plain gait: lifts the foot at the very moment that it is due, if that is within `seconds`.
+lk_status lk_leg_watch_home(lk_walker *walker, lk_leg *leg, float early, float seconds,
+                            lk_error *error);
 
 // walker_tick.c
 lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error);

@@ -50,6 +50,27 @@ static float turn_between(const lk_walker *walker, lk_vec3 from, lk_vec3 to) {
   return atan2f(sine, cosine);
 }
 
+// As much of a rate's change as the two before it bear out. A sudden start or stop, which may
+// straddle two updates, then stays a corner and is not spread over its neighbours.
+static lk_vec3 borne_out(lk_vec3 change, lk_vec3 before[2]) {
+  float agreement = lk_min(v3_dot(change, before[0]), v3_dot(change, before[1]));
+  before[1] = before[0];
+  before[0] = change;
+  return v3_scale(change,
+                  agreement > 0 ? lk_min(1.25F * agreement / v3_dot(change, change), 1) : 0);
+}
+
+static void fit_course(lk_course *course, lk_vec3 velocity, float turn, float dt) {
+  float rate = 1 / (course->middle + dt / 2);
+  course->acceleration =
+      borne_out(v3_scale(v3_sub(velocity, course->velocity), rate), course->changes);
+  course->turn_acceleration =
+      borne_out(v3((turn - course->turn) * rate, 0, 0), course->turn_changes).x;
+  course->velocity = velocity;
+  course->turn = turn;
+  course->middle = dt / 2;
+}
+
 static bool measure_motion(lk_walker *walker, lk_leg *leg, lk_vec3 heading, float dt) {
   lk_leg_motion *motion = &leg->motion;
   anchor_follow(walker->step.scene, &motion->seen);
@@ -57,8 +78,7 @@ static bool measure_motion(lk_walker *walker, lk_leg *leg, lk_vec3 heading, floa
   float turn = turn_between(walker, motion->seen.normal, heading);
   float most = motion->length * (1 + FASTEST_MOVE * dt);
   if (dt > 0) {
-    motion->frame_velocity = v3_scale(move, 1 / dt);
-    motion->frame_turn = turn / dt;
+    fit_course(&motion->course, v3_scale(move, 1 / dt), turn / dt, dt);
     motion->seen = (lk_anchor){.point = motion->home, .normal = heading};
   }
   return v3_dot(move, move) <= most * most && fabsf(turn) <= SHARPEST_TURN + FASTEST_TURN * dt;

@@ -5,11 +5,19 @@
 // The share of its room that a steady stride uses; the rest is for surprises.
 #define COMFORT 0.8F
 #define FARTHEST_FROM_HOME 0.5F
-// Radians that the body may turn over a planted foot.
-#define MOST_TWIST 0.68F
 
 static float level_speed(const lk_walker *walker, const lk_leg *leg) {
   return v3_length(walker_level(walker, leg->motion.velocity));
+}
+
+// For the small angle of part of an update.
+static lk_vec3 turn_back(lk_vec3 up, lk_vec3 v, float angle) {
+  lk_vec3 across = v3_cross(up, v);
+  return v3_add_scaled(v3_add_scaled(v, across, -angle), v3_cross(up, across), angle * angle / 2);
+}
+
+lk_vec3 lk_leg_home(const lk_leg *leg, float early) {
+  return v3_add_scaled(leg->motion.home, course_velocity(&leg->motion.course, early / 2), -early);
 }
 
 void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early) {
@@ -17,9 +25,12 @@ void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early) {
   lk_leg_range *range = &leg->range;
   lk_vec3 up = walker->body.up;
   float length = motion->length;
-  lk_vec3 home = v3_add_scaled(motion->home, motion->frame_velocity, -early);
-  lk_vec3 out = v3_sub(motion->home, motion->hip);
-  out = v3_add_scaled(out, v3_cross(up, out), -lk_clamp(motion->frame_turn * early, -0.5F, 0.5F));
+  lk_vec3 home = lk_leg_home(leg, early);
+  float angle = lk_clamp(course_turn(&motion->course, early / 2) * early, -0.5F, 0.5F);
+  lk_vec3 out = turn_back(up, v3_sub(motion->home, motion->hip), angle);
+  for (int n = 0; n < LEG_NEIGHBORS; n++) {
+    range->to_neighbor[n] = turn_back(up, motion->to_neighbor[n], angle);
+  }
   range->hip = v3_sub(home, out);
 
   float drop = lk_min(fabsf(motion->drop), length);
@@ -40,7 +51,8 @@ void lk_leg_find_range(const lk_walker *walker, lk_leg *leg, float early) {
   float width = v3_length(sprawl);
   float margin = lk_min(0.25F * length, 0.4F * level_speed(walker, leg));
   float pull = lk_min(lk_min(width, margin), width + margin - range->span);
-  range->center = pull > 0 ? v3_add_scaled(home, sprawl, -pull / width) : home;
+  range->center =
+      pull > 0 && !walker_is_plain(walker) ? v3_add_scaled(home, sprawl, -pull / width) : home;
 }
 
 static float neighbor_share(const lk_leg *leg, int neighbor) {
@@ -56,7 +68,7 @@ static float room_along(const lk_walker *walker, const lk_leg *leg, lk_vec3 dire
   float room = sqrtf(lk_max(range->span * range->span - aside_squared, 0)) - ahead;
   room = lk_clamp(room, 0.1F * leg->motion.length, FARTHEST_FROM_HOME * leg->motion.length);
   for (int n = 0; n < LEG_NEIGHBORS; n++) {
-    lk_vec3 apart = leg->motion.to_neighbor[n];
+    lk_vec3 apart = range->to_neighbor[n];
     float allowed = neighbor_share(leg, n) * v3_dot(apart, apart);
     float closing = fabsf(v3_dot(direction, apart));
     room = closing * room > allowed ? allowed / closing : room;
@@ -76,9 +88,8 @@ float lk_leg_demand(const lk_walker *walker, const lk_leg *leg) {
   return demand;
 }
 
-// When a point at `offset`, moving at `velocity`, leaves a sphere about the origin. One that is
-// already outside has no time if it is getting further out. In radii, so that no unit overflows.
-static float time_to_leave(lk_vec3 offset, lk_vec3 velocity, float radius) {
+// In radii, so that no unit overflows.
+float lk_time_to_leave(lk_vec3 offset, lk_vec3 velocity, float radius) {
   offset = v3_scale(offset, 1 / radius);
   velocity = v3_scale(velocity, 1 / radius);
   float speed_squared = v3_dot(velocity, velocity);
@@ -102,8 +113,8 @@ static lk_vec3 hip_velocity(const lk_walker *walker, const lk_leg *leg, lk_vec3 
 }
 
 float lk_leg_time_in_reach(const lk_walker *walker, const lk_leg *leg) {
-  lk_vec3 velocity = hip_velocity(walker, leg, leg->motion.latest, leg->motion.frame_turn);
-  return time_to_leave(v3_sub(leg->range.hip, leg->hold.point), velocity, leg->range.limit);
+  lk_vec3 velocity = hip_velocity(walker, leg, leg->motion.latest, leg->motion.latest_turn);
+  return lk_time_to_leave(v3_sub(leg->range.hip, leg->hold.point), velocity, leg->range.limit);
 }
 
 lk_vec3 lk_leg_stray(const lk_walker *walker, const lk_leg *leg) {
@@ -114,14 +125,14 @@ float lk_leg_time_in_place(const lk_walker *walker, const lk_leg *leg) {
   const lk_leg_motion *motion = &leg->motion;
   lk_vec3 stray = lk_leg_stray(walker, leg);
   lk_vec3 velocity = walker_level(walker, motion->latest);
-  float time = time_to_leave(stray, velocity, FARTHEST_FROM_HOME * motion->length);
+  float time = lk_time_to_leave(stray, velocity, FARTHEST_FROM_HOME * motion->length);
   for (int n = 0; n < LEG_NEIGHBORS; n++) {
-    lk_vec3 apart = motion->to_neighbor[n];
+    lk_vec3 apart = leg->range.to_neighbor[n];
     time = lk_min(time, time_to_pass(v3_dot(stray, apart), v3_dot(velocity, apart),
                                      neighbor_share(leg, n) * v3_dot(apart, apart)));
   }
   return lk_min(time,
-                time_to_pass(leg->twist - leg->landing_twist, motion->frame_turn, MOST_TWIST));
+                time_to_pass(leg->twist - leg->landing_twist, motion->latest_turn, MOST_TWIST));
 }
 
 // How far something goes along a circle. Series stand in for the sine and cosine.

@@ -49,7 +49,6 @@ static lk_status launch(lk_walker *walker, lk_leg *leg, const lk_landing *landin
                           .speed = 1 / duration,
                           .planned_speed = 1 / duration,
                           .start = start,
-
                           .start_twist = leg->twist,
                           .up = walker->body.up,
                           .push = leg->swing.push};
@@ -188,10 +187,10 @@ lk_status lk_leg_plant(lk_walker *walker, lk_leg *leg, lk_error *error) {
   return LK_OK;
 }
 
-void lk_leg_advance(lk_leg *leg, float seconds) {
+void lk_leg_advance(lk_leg *leg, float seconds, float turn) {
   lk_swing *swing = &leg->swing;
   if (leg->state == LK_FOOT_PLANTED) {
-    leg->twist += leg->motion.frame_turn * seconds;
+    leg->twist += turn * seconds;
   }
   if (!leg->stepping) {
     return;
@@ -208,7 +207,7 @@ void lk_leg_advance(lk_leg *leg, float seconds) {
   if (swing->progress >= 1) {
     leg->stepping = false;
     if (leg->state == LK_FOOT_SWINGING) {
-      leg->twist += leg->motion.frame_turn * (swing->progress - 1) / swing->speed;
+      leg->twist += turn * (swing->progress - 1) / swing->speed;
       swing->push = 0;
       leg_set_state(leg, LK_FOOT_PLANTED);
     }

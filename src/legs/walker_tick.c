@@ -41,7 +41,7 @@ static void time_rising(lk_walker *walker) {
   walker->clock.rising_time = rising ? walker->clock.rising_time + WALKER_TICK : 0;
 }
 
-static void smooth_motion(const lk_walker *walker, lk_leg *leg) {
+static void smooth_motion(const lk_walker *walker, lk_leg *leg, float early) {
   lk_leg_motion *motion = &leg->motion;
   lk_vec3 up = walker->body.up;
   if (walker->clock.moving_time > (walker_is_reactive(walker) ? BRIEF : 0)) {
@@ -54,7 +54,9 @@ static void smooth_motion(const lk_walker *walker, lk_leg *leg) {
   }
   motion->top_speed = lk_max(v3_length(motion->velocity), TOP_SPEED_KEPT * motion->top_speed);
   bool skipped = walker->clock.stutters && walker->clock.pause_time > 0;
-  motion->latest = v3_limit(skipped ? motion->velocity : trusted(walker, motion->frame_velocity),
+  lk_vec3 latest = trusted(walker, course_velocity(&motion->course, early));
+  motion->latest_turn = course_turn(&motion->course, early);
+  motion->latest = v3_limit(skipped ? motion->velocity : latest,
                             1.25F * motion->top_speed + 0.5F * motion->length);
   motion->travel = v3(0, 0, 0);
   motion->turned = 0;
@@ -84,11 +86,11 @@ static lk_status plan_tick(lk_walker *walker, float early, lk_error *error) {
   time_stillness(walker);
   time_rising(walker);
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-    smooth_motion(walker, leg);
+    smooth_motion(walker, leg, early);
     lk_leg_find_range(walker, leg, early);
   }
   LK_TRY(recheck_ground(walker, error));
-  LK_TRY(walker_is_reactive(walker) ? lk_walker_run_triggers(walker, early, error)
+  LK_TRY(walker_is_reactive(walker) ? lk_walker_run_triggers(walker, error)
                                     : lk_walker_run_clock(walker, error));
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
     if (leg->state != LK_FOOT_PLANTED) {
@@ -101,13 +103,22 @@ static lk_status plan_tick(lk_walker *walker, float early, lk_error *error) {
 // Physics that runs slower than the frames leaves the body still in some, which is not a stop.
 static void note_stutter(lk_walker *walker, float dt) {
   lk_walker_clock *clock = &walker->clock;
-  lk_vec3 velocity = walker_level(walker, walker->legs[0].motion.frame_velocity);
+  lk_vec3 velocity = walker_level(walker, walker->legs[0].motion.course.velocity);
   if (v3_length(velocity) < STILL_SPEED * walker->legs[0].motion.length) {
     clock->pause_time = lk_min(clock->pause_time + dt, 1);
   } else {
     clock->stutters = clock->pause_time > 0 ? clock->pause_time < BRIEF : clock->stutters;
     clock->pause_time = 0;
   }
+}
+
+static void pass_time(lk_leg *leg, float early, float seconds) {
+  lk_leg_motion *motion = &leg->motion;
+  lk_vec3 velocity = course_velocity(&motion->course, early - seconds / 2);
+  float turn = course_turn(&motion->course, early - seconds / 2);
+  motion->travel = v3_add_scaled(motion->travel, velocity, seconds);
+  motion->turned += turn * seconds;
+  lk_leg_advance(leg, seconds, turn);
 }
 
 lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error) {
@@ -122,10 +133,10 @@ lk_status lk_walker_run_time(lk_walker *walker, float dt, lk_error *error) {
     }
     double span = left < clock->tick_left + snap ? left : clock->tick_left;
     for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
-      lk_leg_motion *motion = &leg->motion;
-      motion->travel = v3_add_scaled(motion->travel, motion->frame_velocity, (float)span);
-      motion->turned += motion->frame_turn * (float)span;
-      lk_leg_advance(leg, (float)span);
+      if (walker_is_plain(walker) && leg_stands(leg)) {
+        LK_TRY(lk_leg_watch_home(walker, leg, (float)left, (float)span, error));
+      }
+      pass_time(leg, (float)left, (float)span);
     }
     clock->tick_left -= span;
     left -= span;

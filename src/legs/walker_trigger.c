@@ -4,36 +4,36 @@
 // Seconds before it would be out of reach at which a foot goes, however near its home.
 #define LAST_MOMENT (2 * WALKER_TICK)
 
-static bool is_plain(const lk_walker *walker) { return walker->options.gait.type == LK_GAIT_PLAIN; }
-
 static float step_distance(const lk_walker *walker, const lk_leg *leg) {
   float asked = walker->options.step_distance;
   // A little over, so that round numbers do not leave it to rounding.
   return 1.001F * (asked > 0 ? asked : 0.25F * leg->motion.length);
 }
 
-// How far the home is from the foot, in step distances, now and at the end of the tick. Of the
-// tick, the update has shown `known` seconds.
-static void measure_stray(const lk_walker *walker, const lk_leg *leg, float known, float *now,
-                          float *soon) {
-  lk_vec3 stray = lk_leg_stray(walker, leg);
-  lk_vec3 travel = v3_add_scaled(v3_scale(leg->motion.frame_velocity, known), leg->motion.velocity,
-                                 WALKER_TICK - known);
-  *now = v3_length(stray) / step_distance(walker, leg);
-  *soon = v3_length(v3_add(stray, walker_level(walker, travel))) / step_distance(walker, leg);
+// The share of the way from one stray to another at which the home is a step away; 1 if it is not.
+static float share_until_due(const lk_walker *walker, const lk_leg *leg, lk_vec3 from, lk_vec3 to) {
+  float distance = step_distance(walker, leg);
+  if (v3_length(from) >= distance) {
+    return 0;
+  }
+  return lk_min(lk_time_to_leave(from, v3_sub(to, from), distance), 1);
 }
 
 // Above 1 for a foot that should go in this tick, after `delay` seconds.
-static float overdue(const lk_walker *walker, const lk_leg *leg, float known, float *delay) {
-  float now = 0, soon = 0;
-  measure_stray(walker, leg, known, &now, &soon);
-  *delay = now < 1 && soon > 1 ? WALKER_TICK * (1 - now) / (soon - now) : 0;
-  float foresight = LAST_MOMENT + (is_plain(walker) ? 0 : 2 * WALKER_QUICKEST_SWING);
+static float overdue(const lk_walker *walker, const lk_leg *leg, float *delay) {
+  bool plain = walker_is_plain(walker);
+  lk_vec3 now = lk_leg_stray(walker, leg);
+  lk_vec3 soon = v3_add_scaled(now, walker_level(walker, leg->motion.latest), WALKER_TICK);
+  float share = plain ? 0 : v3_length(soon) / step_distance(walker, leg);
+  *delay = share > 1 ? WALKER_TICK * share_until_due(walker, leg, now, soon) : 0;
+  float foresight = LAST_MOMENT + (plain ? 0 : 2 * WALKER_QUICKEST_SWING);
   // A single jump of the body is no speed to go by.
   if (walker->clock.demand > 0 && lk_leg_time_in_reach(walker, leg) < foresight) {
-    return soon + 2;
+    return share + 2;
   }
-  return leg->unsound || fabsf(leg->twist) > 0.5F ? lk_max(soon, 1.001F) : soon;
+  // A foot that may have to wait for others asks sooner.
+  bool twisted = fabsf(leg->twist) > (plain ? 1 : 0.74F) * MOST_TWIST;
+  return leg->unsound || twisted ? lk_max(share, 1.001F) : share;
 }
 
 // Only legs that the gait would swing together may be up together, and at most half of all.
@@ -73,7 +73,7 @@ static void hurry_swings(lk_walker *walker) {
 
 // How many swings it takes for every leg to have had one.
 static float turns_in_a_round(const lk_walker *walker) {
-  return is_plain(walker) ? 1 : ceilf(0.9F / walker->clock.most_share) - 1;
+  return walker_is_plain(walker) ? 1 : ceilf(0.9F / walker->clock.most_share) - 1;
 }
 
 static void set_pace(lk_walker *walker) {
@@ -86,18 +86,18 @@ static void set_pace(lk_walker *walker) {
   }
   // A plain step ends at the home; any other ends ahead of it, as far as the speed warrants.
   float lead = lk_min(0.8F / lk_max(clock->demand, 1e-6F), walker->options.step_time);
-  clock->stance_time = is_plain(walker) ? 0 : 2 * lead;
+  clock->stance_time = walker_is_plain(walker) ? 0 : 2 * lead;
   clock->resting = true;
 }
 
 // The most overdue foot that may lift, or NULL. Near ties go to the first.
-static lk_leg *next_to_step(lk_walker *walker, float known, float *delay) {
+static lk_leg *next_to_step(lk_walker *walker, float *delay) {
   lk_leg *next = NULL;
   float most = 1;
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
     float its_delay = 0;
-    float share = leg_stands(leg) ? overdue(walker, leg, known, &its_delay) : 0;
-    if (share > most && (is_plain(walker) || may_lift(walker, leg))) {
+    float share = leg_stands(leg) ? overdue(walker, leg, &its_delay) : 0;
+    if (share > most && (walker_is_plain(walker) || may_lift(walker, leg))) {
       next = leg;
       most = 1.01F * share;
       *delay = its_delay;
@@ -106,15 +106,33 @@ static lk_leg *next_to_step(lk_walker *walker, float known, float *delay) {
   return next;
 }
 
-lk_status lk_walker_run_triggers(lk_walker *walker, float early, lk_error *error) {
-  set_pace(walker);
+static float swing_time(const lk_walker *walker) {
   float duration = 1 / lk_max(walker->clock.demand * turns_in_a_round(walker), 1e-6F);
-  duration = lk_clamp(duration, WALKER_QUICKEST_SWING, walker->options.step_time);
-  float known = lk_min(early, WALKER_TICK), delay = 0;
-  for (lk_leg *leg; (leg = next_to_step(walker, known, &delay)) != NULL;) {
-    LK_TRY(lk_leg_begin_step(walker, leg, delay, duration, error));
+  return lk_clamp(duration, WALKER_QUICKEST_SWING, walker->options.step_time);
+}
+
+lk_status lk_leg_watch_home(lk_walker *walker, lk_leg *leg, float early, float seconds,
+                            lk_error *error) {
+  lk_vec3 foot = v3_add(leg->hold.point, leg->miss);
+  lk_vec3 from = walker_level(walker, v3_sub(lk_leg_home(leg, early), foot));
+  lk_vec3 to = walker_level(walker, v3_sub(lk_leg_home(leg, early - seconds), foot));
+  float delay = seconds * share_until_due(walker, leg, from, to);
+  if (delay >= seconds) {
+    return LK_OK;
   }
-  if (!is_plain(walker) && walker->clock.demand > 0) {
+  lk_leg_find_range(walker, leg, early - delay);
+  LK_TRY(lk_leg_begin_step(walker, leg, 0, swing_time(walker), error));
+  leg->swing.progress -= delay * leg->swing.speed;
+  return LK_OK;
+}
+
+lk_status lk_walker_run_triggers(lk_walker *walker, lk_error *error) {
+  set_pace(walker);
+  float delay = 0;
+  for (lk_leg *leg; (leg = next_to_step(walker, &delay)) != NULL;) {
+    LK_TRY(lk_leg_begin_step(walker, leg, delay, swing_time(walker), error));
+  }
+  if (!walker_is_plain(walker) && walker->clock.demand > 0) {
     hurry_swings(walker);
   }
   return LK_OK;

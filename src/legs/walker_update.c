@@ -30,8 +30,9 @@ static lk_status plant_all(lk_walker *walker, lk_error *error) {
   LK_TRY(check_sensed(walker, error));
   for (lk_leg *leg = walker->legs; leg < walker->legs + walker->count; leg++) {
     lk_leg_motion *motion = &leg->motion;
-    motion->frame_velocity = motion->latest = motion->travel = motion->velocity = v3(0, 0, 0);
-    motion->frame_turn = motion->turned = motion->turn = motion->top_speed = 0;
+    motion->course = (lk_course){0};
+    motion->latest = motion->travel = motion->velocity = v3(0, 0, 0);
+    motion->latest_turn = motion->turned = motion->turn = motion->top_speed = 0;
     lk_leg_follow_floor(walker, leg, walker->options.body_motion.height ? 2 * FLOOR_SLACK : 0);
     motion->drop = v3_dot(v3_sub(motion->hip, motion->home), walker->body.up);
     lk_leg_find_range(walker, leg, 0);
