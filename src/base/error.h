@@ -3,7 +3,10 @@
 
 #include "limbik/base.h"
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+#define LK_PRINTF(format_at, first_at)                                                             \
+  __attribute__((cold, format(gnu_printf, format_at, first_at)))
+#elif defined(__GNUC__)
 #define LK_PRINTF(format_at, first_at) __attribute__((cold, format(printf, format_at, first_at)))
 #else
 #define LK_PRINTF(format_at, first_at)

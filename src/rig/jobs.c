@@ -1,6 +1,15 @@
 // Runs a schedule.
 #include "rig/schedule.h"
 
+// About as many cache lines as arrive while one step, or one batch, runs.
+enum { LINES_A_STEP = 24, LINES_A_BATCH = 112 };
+
+static void ask_ahead(lk_prefetcher *ahead, int lines) {
+  for (; lines > 0; lines -= 4) {
+    prefetch_lines(ahead, 4);
+  }
+}
+
 typedef struct frame {
   const lk_schedule *schedule;
   lk_member *members;
@@ -35,11 +44,12 @@ static void run_job(void *data, size_t index) {
   for (const lk_batch *end = batch + job->batch_count; batch < end; batch++) {
     uint32_t left = UINT32_MAX;
     if (batch->kind->update_batch && batch->count > 1 && !job->failed) {
+      ask_ahead(&ahead, LINES_A_BATCH);
       left = batch->kind->update_batch(schedule->steps + batch->first, batch->count, f->dt);
     }
-    for (uint32_t i = 0; i < batch->count; i++, left >>= 1) {
-      prefetch_lines(&ahead, 8);
+    for (uint32_t i = 0; left != 0 && i < batch->count; i++, left >>= 1) {
       if (left & 1) {
+        ask_ahead(&ahead, LINES_A_STEP);
         run_alone(f, &schedule->work[batch->first + i], index);
       }
     }

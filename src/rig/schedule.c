@@ -71,11 +71,13 @@ static void add_span(builder *b, const void *start, size_t size) {
 }
 
 static void add_spans(builder *b, const lk_scene *scene, uint32_t first_work) {
+  // A step's own small arrays are made just after it, so that is where they usually lie.
+  enum { TRAILING_BYTES = 5 * LK_CACHE_LINE };
   add_span(b, scene, sizeof *scene);
   add_span(b, scene->local, (size_t)((const char *)scene->cache - (const char *)scene->local));
   for (uint32_t i = first_work; i < b->work_count; i++) {
     const lk_step *step = b->schedule->work[i].step;
-    add_span(b, step, lk_size_of(step) + 256);
+    add_span(b, step, lk_size_of(step) + TRAILING_BYTES);
   }
 }
 
