@@ -82,6 +82,7 @@ function suite.test_inputs_are_overwritten_only_in_place()
   refused("is an input", model, "-o", path .. "/more/../more/walk.glb")
   refused("is an input", path, "-o", path .. "/", "--format", "glb")
   refused("is an input", model, "--report", model)
+  refused("name the same file", model, "-o", path .. "/new.json", "--report", path .. "/more/../new.json")
   refused("one file, not of 2", path, "-o", path .. "/both.glb")
   refused("does not go with glTF", model, "--in-place", "--normalize-time")
   refused("cannot hold curves", path .. "/walk.bvh", "--in-place")
@@ -99,6 +100,30 @@ function suite.test_into_a_unity_meta()
     support.read(path .. ".meta"),
     "lastFrame: 60\n      curves:\n      - name: Left FootIK Weight\n"
   )
+end
+
+function suite.test_a_buffer_outside_the_folder_needs_leave()
+  local path = folder()
+  local text = assert(assert(ik.load(path .. "/walk.bvh")):serialize({ format = "gltf" }))
+  local glb = assert(assert(ik.load(path .. "/walk.bvh")):serialize())
+  support.write(path .. "/keys.bin", glb:match("BIN%z(.*)$"))
+  local model = support.write(path .. "/more/far.gltf", (text:gsub('"data:[^"]*"', '"../keys.bin"')))
+  refused("allow_outside", model)
+  lu.assertStrContains(bake(model, path .. "/walk.bvh", "--allow-outside", "-j", "2"), "Baked 2 clips")
+end
+
+function suite.test_wide_names_keep_the_columns_straight()
+  local path = folder()
+  local out = bake(path .. "/walk.bvh", support.write(path .. "/歩く.bvh", WALK))
+  lu.assertEquals(out:match("歩く%.bvh +歩く( +)2"), out:match("walk%.bvh +walk( +)2"))
+end
+
+function suite.test_a_pipe_in_a_folder_is_not_waited_for()
+  lu.skipIf(package.config:sub(1, 1) ~= "/", "no named pipes")
+  local path = folder()
+  os.execute(('mkfifo "%s/pipe.bvh"'):format(path))
+  lu.assertEquals(lfs.attributes(path .. "/pipe.bvh", "mode"), "named pipe")
+  lu.assertStrContains(bake(path), "Baked 3 clips")
 end
 
 function suite.test_report()

@@ -161,6 +161,53 @@ function suite.test_stairs_slopes_and_rough_ground()
   end
 end
 
+function suite.test_stairs_climbed_in_place()
+  for _, rise in ipairs({ 0.17, -0.17 }) do
+    local stairs = puppet.walking(0.3, function(step)
+      return rise * step
+    end)
+    local function in_place(time)
+      local parts = { stairs(time) }
+      for _, part in ipairs(parts) do
+        part[1], part[2] = part[1] - 2 * rise * (time - 0.3), part[2] - 0.6 * (time - 0.3)
+      end
+      return support.unpack(parts)
+    end
+    for _, options in ipairs({ {}, { ground_velocity = { 0, -2 * rise, -0.6 } } }) do
+      local curves, found = bake(2, in_place, nil, options)
+      puppet.assert_agrees(curves, 2, puppet.walk_truth, 0.95)
+      support.assert_near(found.ground_velocity, { 0, -2 * rise, -0.6 }, 0.02)
+    end
+    lu.assertTrue(math.abs(select(2, bake(2, in_place, nil, { ground_velocity = { 0, 3e38, 0 } })).floor) < math.huge)
+  end
+end
+
+function suite.test_a_ladder_is_climbed_on_bent_legs()
+  local climbing = puppet.walking(0, function(step)
+    return 0.25 * step
+  end)
+  puppet.assert_agrees(
+    bake(4, function(time)
+      local hips, left, right = climbing(time)
+      return { hips[1] - 0.28, -0.3 }, left, right
+    end),
+    4,
+    puppet.walk_truth,
+    0.88
+  )
+end
+
+function suite.test_one_sliding_foot_is_no_treadmill()
+  for _, hips_speed in ipairs({ 0, -0.9 }) do
+    local curves, found = bake(0.6, function(time)
+      return { 0.7, hips_speed * (time - 0.6) }, { 0, 0.6 * time }, { math.max(0.2 - 0.4 * time, 0), 0 }
+    end)
+    lu.assertEquals(found.ground_velocity, { 0, 0, 0 })
+    local left, right = curves["Left FootIK Weight"], curves["Right FootIK Weight"]
+    lu.assertEquals({ left:evaluate(0.25), right:evaluate(0.25), right:evaluate(0.55) }, { 1, 0, 1 })
+  end
+end
+
 function suite.test_a_given_floor_has_no_steps()
   local stairs = puppet.walking(0.35, function(step)
     return 0.17 * math.max(step, 0)
@@ -221,7 +268,9 @@ function suite.test_clips_that_never_touch_the_ground()
     puppet.assert_agrees(curves, 1, always(false), 1, name)
     lu.assertEquals(found.reasons[1], "no foot touches the ground")
   end
-  puppet.assert_agrees(bake(1, falling, { unplaced = true }), 1, always(false), 1)
+  for _, motion in ipairs({ falling, hovering }) do
+    puppet.assert_agrees(bake(1, motion, { unplaced = true }), 1, always(false), 1)
+  end
 end
 
 function suite.test_a_foot_that_slides_along_the_floor_stays_down()

@@ -9,10 +9,10 @@
 #define MOST_FOOT_SAMPLES 16777216.0
 #define FARTHEST 1e15F // so that squares of lengths stay finite
 
-static void (*const passes[])(lk_contacts *) = {lk_contacts_orient,      lk_contacts_smooth, lk_contacts_restore_climb,
-                                                lk_contacts_find_bases,  lk_contacts_find_ground,
-                                                lk_contacts_place_floor, lk_contacts_find_footholds,
-                                                lk_contacts_decide,      lk_contacts_tidy};
+static void (*const passes[])(lk_contacts *) = {
+    lk_contacts_orient,         lk_contacts_smooth,      lk_contacts_restore_climb,
+    lk_contacts_find_bases,     lk_contacts_find_ground, lk_contacts_place_floor,
+    lk_contacts_find_footholds, lk_contacts_decide,      lk_contacts_tidy};
 
 // A pass over this many samples costs about as much as taking one.
 enum { PASS_COUNT = LK_COUNT(passes), SAMPLES_A_PASS = 8 };

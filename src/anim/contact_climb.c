@@ -2,6 +2,7 @@
 #include "anim/contact_state.h"
 
 #define LEAST_CLIMB 0.1F   // slower ground is found without help
+#define FASTEST 1e6F       // keeps heights finite, whatever the caller gives
 #define STEEPEST 1.5F      // rise over run
 #define CLIMB_SPREAD 0.35F // of a planted foot's velocity, as a share of the ground's
 
@@ -47,6 +48,7 @@ void lk_contacts_restore_climb(lk_contacts *c) {
   }
   c->ground_rise = options->has_ground_velocity ? to_track_space(c, options->ground_velocity).y
                                                 : estimate_ground_rise(c);
+  c->ground_rise = lk_clamp(c->ground_rise, -FASTEST, FASTEST);
   for (int f = 0; c->ground_rise != 0 && f < c->foot_count; f++) {
     for (int t = 0; t < LK_TRACKS; t++) {
       for (int i = c->begin; i < c->end; i++) {

@@ -2,7 +2,7 @@
 #include "anim/contact_state.h"
 
 #define BASE_QUANTILE 0.02F // a point's lowest, but for glitches
-#define WELL_ABOVE 0.2F     // higher than a treadmill's belt, or a loosely keyed stride
+#define WELL_ABOVE 0.2F     // higher than a treadmill's belt
 
 void lk_contacts_find_bases(lk_contacts *c) {
   for (lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
@@ -95,7 +95,7 @@ void lk_contacts_place_floor(lk_contacts *c) {
     float lift = implied_floor(c) - floor;
     if (lift < 2 * SETTLING) {
       hold_bases_to(c, floor, MOST_MISMATCH);
-    } else if (!(c->is_striding && lift < WELL_ABOVE) && !lk_contacts_show_a_ground(c)) {
+    } else if (!lk_contacts_show_a_ground(c)) {
       hold_bases_to(c, floor, 0);
       c->is_aloft = lift > WELL_ABOVE;
     }

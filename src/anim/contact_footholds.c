@@ -5,7 +5,7 @@
 #define BEARING_WINDOW 1.0F // seconds: over longer, even a planted foot drifts
 #define STEP_DWELL 0.12F    // seconds: a foot in the air does not hang for as long
 #define STEP_TRAVEL 0.05F
-#define STRIDE_TRAVEL 0.2F
+#define CLIMB_TRAVEL 0.2F
 #define STRAIGHT_LEG 0.8F
 
 // Samples through which some point of a foot is at rest.
@@ -71,18 +71,15 @@ static bool dwells(const lk_contacts *c, pause at) {
   return (float)(at.to - at.from) * c->step >= STEP_DWELL;
 }
 
-// Ground that goes with the feet makes any stroke of the legs look like a stand, but a short one.
 bool lk_contacts_show_a_ground(const lk_contacts *c) {
-  bool is_still = flat_length(c->steady_ground) < SLIP_SPEED;
   for (const lk_foot_state *foot = c->feet; foot < c->feet + c->foot_count; foot++) {
     for (pause at = {c->begin, c->begin}; next_pause(c, foot, &at);) {
-      float least_travel = is_still && dwells(c, at) ? 0.25F * SETTLING : STRIDE_TRAVEL;
-      if (bears_body(c, foot, at, least_travel, true)) {
+      if (dwells(c, at) && bears_body(c, foot, at, 0.25F * SETTLING, true)) {
         return true;
       }
     }
   }
-  return false;
+  return c->is_striding;
 }
 
 // The height at which the point rests during the pause; infinite if it never does.
@@ -123,7 +120,7 @@ static bool stands_or_climbs(const lk_foot_state *foot, pause at) {
   const lk_vec3 *hip = foot->track[LK_HIP];
   for (int i = at.from; i < at.to; i++) {
     if (hip[i].y - foot->track[LK_HEEL][i].y > STRAIGHT_LEG ||
-        fabsf(hip[i].y - hip[at.from].y) > STRIDE_TRAVEL) {
+        fabsf(hip[i].y - hip[at.from].y) > CLIMB_TRAVEL) {
       return true;
     }
   }
@@ -138,7 +135,8 @@ static bool is_foothold(const lk_contacts *c, const lk_foot_state *foot, pause a
     return (dwells(c, at) || !is_apex(c, foot, at)) && bears_body(c, foot, at, STEP_TRAVEL, false);
   }
   // On ground that follows the feet, a dangling foot stands still too.
-  return !c->options.has_floor && !c->is_aloft && dwells(c, at) && (!c->is_following || stands_or_climbs(foot, at)) &&
+  return !c->options.has_floor && !c->is_aloft && dwells(c, at) &&
+         (!c->is_following || stands_or_climbs(foot, at)) &&
          bears_body(c, foot, at, STEP_TRAVEL, false);
 }
 

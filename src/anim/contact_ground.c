@@ -6,8 +6,7 @@
 #define FOLLOW_WINDOW 0.1F  // seconds each way
 #define STEADY_SHARE 0.6F   // of the supporting samples that one velocity must explain
 #define STEADY_WINDOW 0.6F  // seconds: a step
-#define PINNED_RANGE 0.5F   // hips that stay within this do not travel
-#define LONGEST_SHUFFLE 0.3F
+#define PINNED_RANGE 0.5F   // hips or ground that stay within this do not travel
 
 // The samples at which some point seems to carry the body, and that point's velocity.
 typedef struct supports {
@@ -192,7 +191,7 @@ static bool ground_travels(const lk_contacts *c, const supports *found) {
   lk_vec3 travel = v3(0, 0, 0);
   for (int i = c->begin; i < c->end; i++) {
     travel = v3_add_scaled(travel, c->ground[i], found->velocity[i].y * c->step);
-    if (flat_length(travel) > LONGEST_SHUFFLE) {
+    if (flat_length(travel) > PINNED_RANGE) {
       return true;
     }
   }
@@ -221,8 +220,8 @@ static void estimate_ground(lk_contacts *c) {
       drop_strays(c, &found, steady);
     }
     follow_supports(c, &found);
-    c->may_be_still = c->is_following && !ground_travels(c, &found);
   }
+  c->may_be_still = (travels || c->is_following) && !ground_travels(c, &found);
   // Ground that is slow beside the body is root motion with some sliding, and is reported as still.
   if (is_steady && !c->may_be_still && keeps_moving(c, steady) &&
       speed > lk_max(0.5F * body_speed, 0.5F * REST_SPEED)) {

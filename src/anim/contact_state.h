@@ -61,7 +61,7 @@ struct lk_contacts {
   bool is_striding;      // in place, on ground that moves steadily
   bool never_lands;  // nothing ever carries the body, so its lowest point says nothing of a floor
   bool is_following; // the ground was taken to go with the lowest foot
-  bool may_be_still; // it would go nowhere, so that foot may only be shuffling on still ground
+  bool may_be_still; // it would go nowhere, so a foot may only be sliding on still ground
   lk_vec3 *ground;   // its velocity
   lk_vec3 *body;     // the velocity of the hips against the ground
   float *body_speed; // its level part
