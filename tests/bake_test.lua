@@ -113,6 +113,25 @@ function suite.test_the_pose_is_neither_used_nor_changed_even_by_an_error()
   lu.assertEquals({ knee:version(), flat_keys(clip:curve(LEFT)) }, { version, expected })
 end
 
+function suite.test_a_model_is_baked_where_the_script_has_put_it()
+  local asset, clip = puppet.walk({ in_place = true })
+  local model = asset.scene:node()
+  asset.scene:find("Hips"):set_parent(model, false)
+  model:set_scale(100, 100, 100)
+  model:set_rotation(ik.quat.axis_angle({ 1, 0, 0 }, math.pi / 2))
+  model:set_position(0, 0, 500)
+  local curves, bake = ik.bake_foot_weights(asset, clip, { feet = { asset.scene:find("LeftFoot"), "RightFoot" } })
+  puppet.assert_agrees(curves, 3, puppet.walk_truth, 0.96)
+  lu.assertEquals(bake.up, { 0, 0, 1 })
+  support.assert_near({ bake.leg_length, bake.floor }, { 85, 500 }, 0.5)
+  support.assert_near(bake.ground_velocity, { 0, 120, 0 }, 3)
+
+  local lift = { node = model, channel = "position", times = { 0 }, values = { 0, 0, 500 } }
+  asset:add_clip(ik.clip({ name = "Lift", tracks = { lift } }))
+  lu.assertAlmostEquals(select(2, ik.bake_foot_weights(asset, clip)).floor, 0, 0.5)
+  lu.assertEquals(#asset.clips, 2)
+end
+
 function suite.test_a_job_in_slices_gives_the_same_and_changes_nothing_before_its_end()
   local asset, clip = puppet.walk()
   local job, steps, progress, curves = ik.bake_job(asset, clip), 0, 0, nil

@@ -1,5 +1,6 @@
 -- The baking job: runs the detector a slice at a time, then makes the curves.
 local feet = require("limbik.bake.feet")
+local holders = require("limbik.bake.holders")
 local joints = require("limbik.bake.joints")
 local native = require("limbik.native")
 local options = require("limbik.options")
@@ -85,18 +86,41 @@ local function take_of(source, clip)
   return 0, clip.frame_rate
 end
 
+-- The same legs, among the joints of a copy of their scene.
+---@param legs limbik.FoundLeg[]
+---@param copy limbik.Scene
+---@return limbik.FoundLeg[]
+---@return limbik.Joints
+local function legs_in(legs, copy)
+  local list, nodes, moved = joints.of(copy), copy:nodes(), {}
+  for i, found in ipairs(legs) do
+    moved[i] = { name = found.name }
+    for _, part in ipairs({ "ankle", "toe", "knee", "hip" }) do
+      moved[i][part] = found[part] and list.of[nodes[found[part].index]]
+    end
+  end
+  return moved, list
+end
+
 ---@param caller string
 ---@param source limbik.Asset|limbik.Scene
 ---@param clip limbik.Clip
 ---@param given? limbik.BakeOptions
+---@param at_rest? boolean Leaves the model where its rest pose has it, wherever a script has put it since.
 ---@return limbik.BakeJobInternal
-function jobs.start(caller, source, clip, given)
+function jobs.start(caller, source, clip, given, at_rest)
   options.argument(caller, "source", source, "asset|scene")
   options.argument(caller, "clip", clip, "clip")
   local settings = options.check(caller, given, OPTIONS)
   local scene = options.type_of(source) == "asset" and source.scene or source --[[@as limbik.Scene]]
   local list = joints.of(scene)
   local legs = feet.legs(caller, list, settings.feet)
+  local clips = options.type_of(source) == "asset" and source.clips or {}
+  clips[#clips + 1] = clip
+  local placed = not at_rest and holders.placed(scene, clips, legs)
+  if placed then
+    scene, legs, list = placed, legs_in(legs, placed)
+  end
   local up = settings.up ~= nil and up_vector(caller, settings.up) or nil
   local request = stance.describe(legs, list, up)
   request.up = up
@@ -180,6 +204,18 @@ function jobs.finish(job)
       return curves, bake
     end
   end
+end
+
+-- For callers that go on to play the clip on a copy of the scene in its rest pose.
+---@param caller string
+---@param source limbik.Asset|limbik.Scene
+---@param clip limbik.Clip
+---@param given limbik.BakeOptions
+---@return table<string, limbik.Curve> curves
+---@return limbik.Bake bake
+function jobs.bake_at_rest(caller, source, clip, given)
+  local curves, bake = jobs.finish(jobs.start(caller, source, clip, given, true))
+  return curves, bake
 end
 
 return jobs

@@ -1,6 +1,7 @@
 -- Removes foot sliding from a clip, by playing it through foot placement three times: to see how far each stance
 -- slides, to see how low the pelvis must go for the feet to stand still, and to record with both smoothed out.
 local ik = require("limbik")
+local jobs = require("limbik.bake.job")
 local native = require("limbik.native")
 local nodes = require("limbik.placement.nodes")
 local options = require("limbik.options")
@@ -165,7 +166,8 @@ local function with_contacts(scene, clip, legs, given)
   for i, leg in ipairs(legs) do
     feet[i], names[leg.name] = { name = leg.name, hip = leg.hip, knee = leg.knee, ankle = leg.ankle }, leg.curve
   end
-  local _, bake = ik.bake_foot_weights(scene, copy, { feet = feet, names = names, up = given.up, loop = given.loop })
+  local _, bake =
+    jobs.bake_at_rest(CALLER, scene, copy, { feet = feet, names = names, up = given.up, loop = given.loop })
   for _, leg in ipairs(legs) do
     copy:set_curve(leg.curve, clip:curve(leg.curve) or bake.curves[leg.curve])
   end

@@ -1,5 +1,6 @@
 -- Finds a take's feet, when each is planted, and what they stand on.
 local ik = require("limbik")
+local jobs = require("limbik.bake.job")
 local subjects = require("limbik.view.subject")
 
 ---@class limbik.FootTrack
@@ -79,7 +80,7 @@ local function add_found_feet(take, footing)
   if studied and feet[1] then
     -- With normalised times the clip is left as it is. One that cannot be baked can still be shown.
     baked, curves, bake =
-      pcall(ik.bake_foot_weights, subject.asset or subject.scene, studied, { normalize_time = true })
+      pcall(jobs.bake_at_rest, "view", subject.asset or subject.scene, studied, { normalize_time = true })
   end
   if baked and bake then
     footing.up = bake.up
