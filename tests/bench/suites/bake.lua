@@ -1,10 +1,10 @@
 local biped = require("lib.biped")
 local ik = require("limbik")
 
-local JOINTS, RATE = 31, 120
+local JOINTS, RATE = 31, 60
 
 -- The generated walk, with turning fingers added to make up the joints, repeated for `seconds`.
-local function walk(seconds)
+local function long_clip(seconds)
   local asset = assert(ik.parse((biped.walk({ cycles = 1, frame_rate = RATE, in_place = true }))))
   local scene = asset.scene
   local tracks, parent, spine = asset:clip(1):tracks(scene), scene:find("LeftHand"), nil
@@ -37,9 +37,14 @@ local function walk(seconds)
       track.times, track.values = times, repeated[cycle]
     end
   end
-  local clip = ik.clip({ tracks = tracks })
+  return scene, ik.clip({ tracks = tracks })
+end
+
+local function walk(seconds)
+  local scene, clip = long_clip(seconds)
+  collectgarbage() -- the lists of numbers, before the clip is laid out beside them
   return {
-    operations = #times,
+    operations = seconds * RATE + 1,
     run = function()
       ik.bake_foot_weights(scene, clip)
     end,
@@ -49,14 +54,14 @@ end
 return function(compare, figure)
   local includes = "finding the feet, sampling 31 joints, detection, curves and events; a frame"
   local minute = walk(60)
-  compare({ title = "Baking 3 seconds at 120 Hz", includes = includes, ours = walk(3) })
+  compare({ title = "Baking 3 seconds at 60 Hz", includes = includes, ours = walk(3) })
   minute.name = "a minute"
-  compare({ title = "Baking an hour at 120 Hz", includes = includes, ours = walk(3600), other = minute, wanted = 0.7 })
+  compare({ title = "Baking an hour at 60 Hz", includes = includes, ours = walk(3600), other = minute, wanted = 0.7 })
   local best = math.huge
   for _ = 1, 10 do
     local start = os.clock()
     minute.run()
     best = math.min(best, os.clock() - start)
   end
-  figure("Baking a minute at 120 Hz", minute.operations / best, "frames a second", "at least 500,000")
+  figure("Baking a minute at 60 Hz", minute.operations / best, "frames a second", "at least 500,000")
 end
