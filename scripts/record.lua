@@ -21,7 +21,7 @@ local rig = ik.rig({
   },
 })
 
-local clip, distance = ik.record(rig, { name = "Wave", duration = 2, tolerance = 0.002 })
+local clip, distance = ik.record(rig, { name = "Wave", seconds = 2, tolerance = 0.002 })
 local keys, tracks = 0, clip:tracks(scene)
 for _, track in ipairs(tracks) do
   keys = keys + #track.times

@@ -28,7 +28,7 @@ local function follow_path(_, dt)
 end
 local rig = ik.rig({ steps = { follow_path, walker } })
 
-asset:add_clip((ik.record(rig, { name = "Procedural walk", duration = SECONDS })))
+asset:add_clip((ik.record(rig, { name = "Procedural walk", seconds = SECONDS })))
 print(("walked %d legs for %g s"):format(#legs, SECONDS))
 if model then
   assert(asset:save(output))

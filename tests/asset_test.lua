@@ -66,7 +66,7 @@ function suite.test_mistakes_raise_errors()
   )
   support.assert_error("allow_outside", ik.load, "x", { allow_outsid = true })
   support.assert_error("bytes must be a string", ik.parse, 5)
-  support.assert_error("frame_rate must be positive", asset.serialize, asset, { frame_rate = 0 })
+  support.assert_error("rate must be positive", asset.serialize, asset, { rate = 0 })
   support.assert_error("format", asset.save, asset, "x", { format = "fbx" })
   lu.assertEquals(#asset.clips, 1)
 end
@@ -160,6 +160,13 @@ function suite.test_info()
   local failed, _, message = support.limbik("info", path .. ".gone")
   lu.assertEquals(failed, 1)
   lu.assertStrContains(message, "walk.bvh.gone: cannot open")
+end
+
+function suite.test_parse_takes_all_the_results_of_a_reader()
+  local asset = assert(ik.parse(WALK, #WALK))
+  asset:clip(1):set_curve("Lean", ik.curve({ keys = { { 0, 1 } } }))
+  lu.assertEquals(#select(2, asset:serialize({ format = "bvh" })), 1)
+  lu.assertEquals(assert(ik.parse(asset:serialize({ format = "bvh" }))).format, "bvh")
 end
 
 support.run(suite)

@@ -218,7 +218,7 @@ function suite.test_a_written_file_reads_back_and_writes_the_same_again()
     assert_same_places(asset, copy, time, 1e-5)
   end
   lu.assertEquals(select(3, round_trip(copy)):match("^.-Time: %S+"), text:match("^.-Time: %S+"))
-  lu.assertStrContains(select(3, round_trip(asset, { frame_rate = 8 })), "Frames: 9\nFrame Time: 0.125\n")
+  lu.assertStrContains(select(3, round_trip(asset, { rate = 8 })), "Frames: 9\nFrame Time: 0.125\n")
 end
 
 function suite.test_scales_mirrors_rest_rotations_and_several_roots_keep_their_places()

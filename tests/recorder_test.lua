@@ -137,9 +137,9 @@ function suite.test_a_recorded_rig_is_saved_and_loaded()
     arm:solve(math.cos(time), 1, math.sin(time) / 2)
   end
   local rig = ik.rig({ scene = scene, steps = { reach } })
-  fails("duration must be", ik.record, rig, {})
-  fails("too many", ik.record, rig, { duration = 1e30 })
-  local clip = ik.record(rig, { duration = 1.25, frame_rate = 48, name = "Reach", tolerance = 0.002 })
+  fails("seconds must be", ik.record, rig, {})
+  fails("too many", ik.record, rig, { seconds = 1e30 })
+  local clip = ik.record(rig, { seconds = 1.25, rate = 48, name = "Reach", tolerance = 0.002 })
   near({ time, clip.duration, clip.frame_rate }, { 1.25, 1.25, 48 })
   for _, format in ipairs({ "bvh", "glb" }) do
     local loaded =

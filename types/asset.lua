@@ -58,7 +58,7 @@ function Asset:remove_clip(which) end
 ---@class limbik.SaveOptions
 ---@field format? "glb"|"gltf"|"bvh" Default: the path's extension, or "glb" for `serialize`.
 ---@field clip? limbik.Clip|string|integer The only clip to write. Default: all, or the first in a BVH.
----@field frame_rate? number Of a BVH. Default: the clip's.
+---@field rate? number Frames a second, of a BVH. Default: the clip's.
 
 ---Writes the rest pose, clips, curves and skins. An existing file is replaced whole or not at all.
 ---@param path string

@@ -9,8 +9,8 @@ local ik = {}
 ---@field angle_tolerance? number How far any node's world rotation may stray, in radians. Default 0.01.
 
 ---@class limbik.RecordOptions: limbik.FinishOptions
----@field duration number Seconds.
----@field frame_rate? number Updates a second. Default 60.
+---@field seconds number How long to record.
+---@field rate? number Updates a second. Default 60.
 
 ---Runs a rig from its present state, and gives its motion as a clip.
 ---@param rig limbik.Rig

@@ -100,6 +100,10 @@ static int parse_asset(lua_State *L) {
   if (lua_type(L, 1) != LUA_TSTRING) {
     lkb_fail_value(L, 1, "bytes", "a string");
   }
+  // In parse(read(...)), the reader's second result comes along: LÖVE's size, or serialize's notes.
+  if (lua_type(L, 2) == LUA_TNUMBER || (lua_istable(L, 2) && lkb_length(L, 2) > 0)) {
+    lua_settop(L, 1);
+  }
   lk_load_options options = check_load_options(L, keys);
   lkb_new_box(L, &lkb_asset_type);
   int box = lua_gettop(L);
@@ -143,7 +147,7 @@ static lk_status collect_file(void *user, const void *bytes, size_t size, lk_err
 
 static lk_save_options check_save_options(lua_State *L, int table, const lk_asset *asset,
                                           save_output *output) {
-  static const char *const keys[] = {"format", "clip", "frame_rate", NULL};
+  static const char *const keys[] = {"format", "clip", "rate", NULL};
   static const char *const formats[] = {"bvh", "gltf", "glb", NULL};
   check_optional_options(L, table, keys);
   lk_save_options options = lk_save_defaults();
@@ -151,8 +155,8 @@ static lk_save_options check_save_options(lua_State *L, int table, const lk_asse
   if (lkb_option_choice(L, table, "format", formats, &choice)) {
     options.format = (lk_format)(LK_FORMAT_BVH + choice);
   }
-  if (lkb_option_float(L, table, "frame_rate", &options.frame_rate) && options.frame_rate <= 0) {
-    lkb_fail(L, "frame_rate must be positive, got %g", options.frame_rate);
+  if (lkb_option_float(L, table, "rate", &options.frame_rate) && options.frame_rate <= 0) {
+    lkb_fail(L, "rate must be positive, got %g", options.frame_rate);
   }
   if (lkb_push_option(L, table, "clip")) {
     options.clip = lkb_push_asset_clip(L, lua_gettop(L), asset, "clip");
