@@ -171,13 +171,14 @@ function suite.test_a_chain_of_100000_nodes()
 end
 
 function suite.test_every_kernel_gives_the_bits_of_a_single_refresh()
-  for _, name in ipairs({ "scalar", "simd4", "avx2" }) do
-    local scene, nodes = random_tree(support.random(6), 600)
+  for i = 0, 5 do
+    local name, count = ({ "scalar", "simd4", "avx2" })[i % 3 + 1], i < 3 and 67 or 600
+    local scene, nodes = random_tree(support.random(6), count)
     local clone = scene:clone()
     if native.set_instruction_set(clone, name) then
       local all = clone:world_matrices()
-      for i, node in ipairs(nodes) do
-        near({ support.unpack(all, 16 * i - 15, 16 * i) }, node:world_matrix(), 0, name)
+      for n, node in ipairs(nodes) do
+        near({ support.unpack(all, 16 * n - 15, 16 * n) }, node:world_matrix(), 0, name)
       end
     end
   end

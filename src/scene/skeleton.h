@@ -27,7 +27,7 @@ typedef struct lk_skeleton {
   char **names;
   lk_block *rest;
   lk_limit *limits;
-  lk_ordered *order; // parents before children; read it through lk_skeleton_order
+  lk_ordered *order; // roots first, parents before children; read it through lk_skeleton_order
   bool order_is_stale;
 } lk_skeleton;
 
