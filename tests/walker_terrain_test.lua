@@ -27,6 +27,26 @@ function suite.test_stairs_up_and_down()
   end
 end
 
+function suite.test_a_body_that_is_snapped_up_stairs_stays_supported()
+  local random = support.random(1)
+  for i = 1, 16 do
+    local creature = walking.radial(4 + 2 * (i % 3))
+    walking.start(creature, (stairs(0.2, random(0.3, 0.45))))
+    clean(walking.walk(creature, walking.straight(random(1, 1.6), 4, 0.5), 4, 60), "run " .. i)
+  end
+end
+
+function suite.test_a_foot_does_not_change_its_mind_about_a_ledge_as_it_lands()
+  for i = 0, 39 do
+    local creature = walking.radial(6)
+    creature.ride = walking.flat
+    walking.start(creature, function(_, z)
+      return z > 1.5 + 0.02 * i and 0.4 or 0
+    end)
+    clean(walking.walk(creature, walking.straight(1.4, 1.2, 0.5), 1.2, 240), "ledge " .. i, { foot_speed = 20 })
+  end
+end
+
 function suite.test_foot_heights_on_a_step_agree_at_any_frame_rate()
   local function heights(rate)
     local creature, list = walking.upright(2, 0.75), {}

@@ -170,6 +170,14 @@ function suite.test_step_distance_keeps_the_body_supported()
   end
 end
 
+function suite.test_a_long_step_distance_at_speed_does_not_make_feet_dart()
+  for count = 4, 8, 2 do
+    local creature = walking.radial(count)
+    walking.start(creature, walking.hills(count), { step_distance = 0.5 })
+    clean(walking.walk(creature, walking.curve(2, 6, 5), 6, 60), count .. " legs")
+  end
+end
+
 function suite.test_step_height_and_time()
   local creature = walking.upright(2, 0.7)
   walking.start(creature, walking.flat, { gait = "plain", step_distance = 0.2, step_height = 0.25, step_time = 0.5 })
@@ -189,9 +197,9 @@ local function assert_uncrossed(creature)
 end
 
 function suite.test_turning_on_the_spot_neither_wrings_nor_crosses_the_legs()
-  for _, rate in ipairs({ 30, 240 }) do
+  for i, rate in ipairs({ 30, 240, 30, 240 }) do
     local creature, planted_at = walking.upright(2, 0.8), { 0, 0 }
-    walking.start(creature, walking.flat)
+    walking.start(creature, walking.flat, { step_distance = i > 2 and 0.3 or 0 })
     clean(walking.walk(creature, walking.spin(math.pi, 3), 3, rate, function(time)
       assert_uncrossed(creature)
       for leg = 1, 2 do

@@ -118,8 +118,9 @@ typedef struct lk_walker_clock {
   double tick_left;
   uint32_t ticks;
   float still_time, moving_time, rising_time; // seconds
-  float pause_time; // of the frames in which the body has not moved at all
-  bool stutters;    // its last such pause was brief
+  float risen, jolt; // in leg lengths: the body's present snap upwards, and the highest of late
+  float pause_time;  // of the frames in which the body has not moved at all
+  bool stutters;     // its last such pause was brief
   bool resting;
   float rate;  // cycles a second
   float pause; // cycles until the first turn, after a new start

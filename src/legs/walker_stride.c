@@ -126,6 +126,12 @@ float lk_leg_time_in_place(const lk_walker *walker, const lk_leg *leg) {
   lk_vec3 stray = lk_leg_stray(walker, leg);
   lk_vec3 velocity = walker_level(walker, motion->latest);
   float time = lk_time_to_leave(stray, velocity, FARTHEST_FROM_HOME * motion->length);
+  if (walker->clock.jolt > 0.02F) {
+    // A body that was snapped up one stair may be snapped up the next at any moment.
+    lk_vec3 hip =
+        v3_add_scaled(leg->range.hip, walker->body.up, walker->clock.jolt * motion->length);
+    time = lk_min(time, lk_time_to_leave(v3_sub(hip, leg->hold.point), velocity, leg->range.reach));
+  }
   for (int n = 0; n < LEG_NEIGHBORS; n++) {
     lk_vec3 apart = leg->range.to_neighbor[n];
     time = lk_min(time, time_to_pass(v3_dot(stray, apart), v3_dot(velocity, apart),

@@ -10,6 +10,8 @@
 #define SAME_PATH 0.04F
 // In leg lengths a second: how much faster a foot may go than a steady stride needs.
 #define SPARE_SPEED 2.0F
+// Likewise: how fast it may make up a change in its foothold's level.
+#define LEVEL_CHANGE_SPEED 0.5F
 
 // A hanging foot looks for ground once in this many ticks.
 enum { GLANCE_PERIOD = 3 };
@@ -74,7 +76,8 @@ static lk_status launch(lk_walker *walker, lk_leg *leg, const lk_landing *landin
 
 // How far the foot can go in this time without darting.
 static float range_in(const lk_walker *walker, const lk_leg *leg, float seconds) {
-  float share = walker_is_reactive(walker) ? 0.3F : walker->clock.swing_share;
+  float share = walker_is_reactive(walker) ? walker->clock.most_share : walker->clock.swing_share;
+  share = walker_is_plain(walker) ? 0.3F : share;
   return seconds * (SPARE_SPEED * leg->motion.length + 1.15F * leg->motion.top_speed / share);
 }
 
@@ -135,6 +138,13 @@ static bool is_in_trouble(const lk_walker *walker, const lk_leg *leg) {
          leg->swing.speed > 1.2F * leg->swing.planned_speed;
 }
 
+// A foot that is coming down on one stair cannot change to another without darting.
+static bool is_too_late_for(const lk_leg *leg, const lk_hit *hit, float time_left) {
+  lk_vec3 change = v3_sub(hit->point, leg->hold.point);
+  float step = lk_min(fabsf(v3_dot(change, hit->normal)), fabsf(v3_dot(change, leg->hold.normal)));
+  return step > leg->motion.length * (SAME_PATH + LEVEL_CHANGE_SPEED * time_left);
+}
+
 lk_status lk_leg_review_step(lk_walker *walker, lk_leg *leg, lk_error *error) {
   lk_swing *swing = &leg->swing;
   if (leg->state == LK_FOOT_HANGING) {
@@ -158,7 +168,7 @@ lk_status lk_leg_review_step(lk_walker *walker, lk_leg *leg, lk_error *error) {
   }
   lk_hit hit;
   LK_TRY(lk_leg_find_foothold(walker, leg, &landing, LK_SEARCH_ALL, &hit, error));
-  if (hit.found) {
+  if (hit.found && !(in_reach && is_too_late_for(leg, &hit, time_left))) {
     return redirect(walker, leg, &landing, &hit, error);
   }
   if (!in_reach) {

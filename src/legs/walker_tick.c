@@ -5,6 +5,9 @@
 #define VELOCITY_BLEND 0.45F
 #define DROP_BLEND 0.05F
 #define TOP_SPEED_KEPT 0.95F
+#define JOLT_KEPT 0.995F
+// In leg lengths. A higher snap is a ledge, which no stride could allow for.
+#define HIGHEST_STAIR 0.25F
 // In leg lengths a second.
 #define STILL_SPEED 0.01F
 #define LEAP_SPEED 1.0F
@@ -14,11 +17,13 @@
 // One planted foot in this many ticks checks that its ground is still there.
 enum { RECHECK_PERIOD = 4 };
 
-// A body that snaps up a stair is not about to fly: its rise counts for no more than its run.
+// A body that snaps up a stair is not about to fly: its rise counts for no more than its run, and
+// for nothing if it is steeper than any hill.
 static lk_vec3 trusted(const lk_walker *walker, lk_vec3 velocity) {
   lk_vec3 up = walker->body.up, level = walker_level(walker, velocity);
-  float run = v3_length(level);
-  return v3_add_scaled(level, up, lk_clamp(v3_dot(velocity, up), -run, run));
+  float run = v3_length(level), rise = v3_dot(velocity, up);
+  float most = lk_clamp(3 * run - fabsf(rise), 0, run);
+  return v3_add_scaled(level, up, lk_clamp(rise, -most, most));
 }
 
 static void time_stillness(lk_walker *walker) {
@@ -34,11 +39,15 @@ static void time_stillness(lk_walker *walker) {
 }
 
 static void time_rising(lk_walker *walker) {
+  lk_walker_clock *clock = &walker->clock;
   const lk_leg_motion *motion = &walker->legs[0].motion;
   lk_vec3 excess = v3_sub(motion->travel, trusted(walker, motion->travel));
-  bool rising = v3_dot(excess, walker->body.up) > LEAP_SPEED * motion->length * WALKER_TICK &&
-                !walker->options.body_motion.height;
-  walker->clock.rising_time = rising ? walker->clock.rising_time + WALKER_TICK : 0;
+  float rise = v3_dot(excess, walker->body.up) / motion->length;
+  bool rising = rise > LEAP_SPEED * WALKER_TICK && !walker->options.body_motion.height;
+  clock->rising_time = rising ? clock->rising_time + WALKER_TICK : 0;
+  clock->risen = rising ? clock->risen + rise : 0;
+  bool no_stair = walker_leaps(walker) || clock->risen > HIGHEST_STAIR;
+  clock->jolt = no_stair ? 0 : lk_max(JOLT_KEPT * clock->jolt, clock->risen);
 }
 
 static void smooth_motion(const lk_walker *walker, lk_leg *leg, float early) {

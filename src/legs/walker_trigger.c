@@ -19,6 +19,23 @@ static float share_until_due(const lk_walker *walker, const lk_leg *leg, lk_vec3
   return lk_min(lk_time_to_leave(from, v3_sub(to, from), distance), 1);
 }
 
+// How many swings it takes for every leg to have had one.
+static float turns_in_a_round(const lk_walker *walker) {
+  return walker_is_plain(walker) ? 1 : ceilf(0.9F / walker->clock.most_share) - 1;
+}
+
+static float swing_time(const lk_walker *walker) {
+  float duration = 1 / lk_max(walker->clock.demand * turns_in_a_round(walker), 1e-6F);
+  return lk_clamp(duration, WALKER_QUICKEST_SWING, walker->options.step_time);
+}
+
+// A foot that may have to wait for the others asks that much sooner.
+static bool is_wrung(const lk_walker *walker, const lk_leg *leg) {
+  float wait = walker_is_plain(walker) ? 0 : swing_time(walker) * turns_in_a_round(walker);
+  float coming = leg->twist + leg->motion.turn * wait;
+  return lk_max(fabsf(coming), fabsf(coming - leg->landing_twist)) > MOST_TWIST;
+}
+
 // Above 1 for a foot that should go in this tick, after `delay` seconds.
 static float overdue(const lk_walker *walker, const lk_leg *leg, float *delay) {
   bool plain = walker_is_plain(walker);
@@ -31,9 +48,7 @@ static float overdue(const lk_walker *walker, const lk_leg *leg, float *delay) {
   if (walker->clock.demand > 0 && lk_leg_time_in_reach(walker, leg) < foresight) {
     return share + 2;
   }
-  // A foot that may have to wait for others asks sooner.
-  bool twisted = fabsf(leg->twist) > (plain ? 1 : 0.74F) * MOST_TWIST;
-  return leg->unsound || twisted ? lk_max(share, 1.001F) : share;
+  return leg->unsound || is_wrung(walker, leg) ? lk_max(share, 1.001F) : share;
 }
 
 // Only legs that the gait would swing together may be up together, and at most half of all.
@@ -71,11 +86,6 @@ static void hurry_swings(lk_walker *walker) {
   }
 }
 
-// How many swings it takes for every leg to have had one.
-static float turns_in_a_round(const lk_walker *walker) {
-  return walker_is_plain(walker) ? 1 : ceilf(0.9F / walker->clock.most_share) - 1;
-}
-
 static void set_pace(lk_walker *walker) {
   lk_walker_clock *clock = &walker->clock;
   clock->demand = 0;
@@ -104,11 +114,6 @@ static lk_leg *next_to_step(lk_walker *walker, float *delay) {
     }
   }
   return next;
-}
-
-static float swing_time(const lk_walker *walker) {
-  float duration = 1 / lk_max(walker->clock.demand * turns_in_a_round(walker), 1e-6F);
-  return lk_clamp(duration, WALKER_QUICKEST_SWING, walker->options.step_time);
 }
 
 lk_status lk_leg_watch_home(lk_walker *walker, lk_leg *leg, float early, float seconds,

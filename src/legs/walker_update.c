@@ -46,6 +46,7 @@ static lk_status replant(lk_walker *walker, lk_error *error) {
   clock->resting = true;
   clock->stutters = false;
   clock->pause_time = 1;
+  clock->risen = clock->jolt = 0;
   clock->moving_time = clock->rising_time = clock->demand = clock->trend = clock->rate =
       clock->stance_time = 0;
   LK_TRY(lk_body_drop(walker, error));
