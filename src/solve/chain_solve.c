@@ -122,78 +122,130 @@ lk_status lk_chain_update(lk_step *step, float dt, lk_error *error) {
   return LK_OK;
 }
 
-// Solves the `waiting` chains in groups that are alike. Gives a bit for each that it left.
-static uint32_t solve_in_lanes(lk_chain *const *chains, const lk_goal *goals, size_t count,
-                               uint32_t waiting) {
-  uint32_t untouched = 0;
-  for (size_t first = 0; first < count; first++) {
-    if (!(waiting >> first & 1)) {
-      continue;
-    }
-    const lk_chain *model = chains[first];
-    lk_chain *alike[LK_STEP_BATCH];
-    const lk_goal *their_goals[LK_STEP_BATCH];
-    size_t found = 0;
-    for (size_t i = first; i < count; i++) {
-      if ((waiting >> i & 1) && chains[i]->method == model->method &&
-          chains[i]->joints.count == model->joints.count) {
-        alike[found] = chains[i];
-        their_goals[found++] = &goals[i];
-        waiting &= ~(1U << i);
-      }
-    }
-    lk_isa isa = model->step.scene->isa;
-    isa = found == 1 ? LK_ISA_SCALAR : found <= 4 && isa > LK_ISA_SIMD4 ? LK_ISA_SIMD4 : isa;
-    uint32_t declined = LK_KERNEL(isa, lk_solve_rigid)(alike, their_goals, found);
-    for (size_t i = 0; i < found; i++) {
-      if (declined >> i & 1) {
-        untouched |= 1U << (their_goals[i] - goals);
-      } else {
-        finish_rigid(alike[i], their_goals[i]);
-      }
+static inline bool are_alike(const lk_chain *a, const lk_chain *b) {
+  return a->method == b->method && a->joints.count == b->joints.count;
+}
+
+// Gives a bit for each chain that it left untouched.
+static uint32_t solve_alike(lk_chain *const *chains, const lk_goal *const *goals, size_t count) {
+  lk_isa isa = chains[0]->step.scene->isa;
+  if (count <= 4 && isa > LK_ISA_SCALAR) {
+    isa = count == 1 ? LK_ISA_SCALAR : LK_ISA_SIMD4;
+  }
+  uint32_t untouched = LK_KERNEL(isa, lk_solve_rigid)(chains, goals, count);
+  for (size_t i = 0; i < count; i++) {
+    if (!(untouched >> i & 1)) {
+      finish_rigid(chains[i], goals[i]);
     }
   }
   return untouched;
 }
 
-static inline bool suits_lanes(const lk_chain *chain, const lk_goal *goal) {
-  return suits_kernel(chain, goal) && chain->joints.count <= LK_MOST_BONES_IN_LANES + 1;
+// Chains that suit lanes, each with its place in `first_goal`'s array.
+typedef struct queue {
+  lk_chain *chains[LK_STEP_BATCH];
+  const lk_goal *goals[LK_STEP_BATCH], *first_goal;
+  size_t count;
+  bool is_mixed;
+} queue;
+
+static inline bool enqueue(queue *waiting, lk_chain *chain, const lk_goal *goal) {
+  if (!suits_kernel(chain, goal) || chain->joints.count > LK_MOST_BONES_IN_LANES + 1) {
+    return false;
+  }
+  waiting->chains[waiting->count] = chain;
+  waiting->goals[waiting->count++] = goal;
+  waiting->is_mixed |= !are_alike(chain, waiting->chains[0]);
+  return true;
+}
+
+// Moves the chains that are like the one at `first` up behind it, and gives where they end.
+static size_t group_alike(queue *waiting, size_t first) {
+  size_t end = first + 1;
+  for (size_t i = end; i < waiting->count; i++) {
+    lk_chain *chain = waiting->chains[i];
+    const lk_goal *goal = waiting->goals[i];
+    if (are_alike(chain, waiting->chains[first])) {
+      waiting->chains[i] = waiting->chains[end];
+      waiting->goals[i] = waiting->goals[end];
+      waiting->chains[end] = chain;
+      waiting->goals[end++] = goal;
+    }
+  }
+  return end;
+}
+
+// Gives a bit, by place, for each chain that it left untouched.
+static uint32_t solve_queue(queue *waiting) {
+  uint32_t untouched = 0;
+  for (size_t first = 0, end; first < waiting->count; first = end) {
+    end = waiting->is_mixed ? group_alike(waiting, first) : waiting->count;
+    uint32_t left = solve_alike(waiting->chains + first, waiting->goals + first, end - first);
+    for (size_t i = first; left; i++, left >>= 1) {
+      untouched |= (left & 1) << (waiting->goals[i] - waiting->first_goal);
+    }
+  }
+  return untouched;
+}
+
+static inline void start_queue(queue *waiting, const lk_goal *goals) {
+  waiting->first_goal = goals;
+  waiting->count = 0;
+  waiting->is_mixed = false;
+}
+
+static inline void prefetch(const void *address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#else
+  (void)address;
+#endif
+}
+
+// False for whatever needs more care, or an error message.
+static inline bool read_own_goal(lk_chain *chain, lk_goal *goal) {
+  const lk_target *target = &chain->options.target;
+  bool has_target = target->type == LK_TARGET_NODE ? scene_has(chain->step.scene, target->node)
+                                                   : target->type == LK_TARGET_POINT;
+  return has_target && validate(chain, NULL) == LK_OK && !chain->carries_goal &&
+         chain->method != LK_METHOD_GENERAL && make_goal(chain, target, goal, NULL) == LK_OK;
 }
 
 uint32_t lk_chain_update_batch(lk_step *const *steps, size_t count, float dt) {
   (void)dt;
-  lk_chain *chains[LK_STEP_BATCH];
-  lk_goal goals[LK_STEP_BATCH];
-  uint32_t waiting = 0, untouched = 0;
   for (size_t i = 0; i < count; i++) {
-    lk_chain *chain = chains[i] = (lk_chain *)steps[i];
-    const lk_target *target = &chain->options.target;
-    bool is_ready =
-        validate(chain, NULL) == LK_OK && !chain->carries_goal &&
-        chain->method != LK_METHOD_GENERAL &&
-        (target->type == LK_TARGET_POINT ||
-         (target->type == LK_TARGET_NODE && scene_has(steps[i]->scene, target->node))) &&
-        make_goal(chain, target, &goals[i], NULL) == LK_OK && suits_lanes(chain, &goals[i]);
-    waiting |= (uint32_t)is_ready << i;
-    untouched |= (uint32_t)!is_ready << i;
+    for (size_t offset = 0; offset < sizeof(lk_chain); offset += LK_CACHE_LINE) {
+      prefetch((const char *)steps[i] + offset);
+    }
   }
-  return untouched | solve_in_lanes(chains, goals, count, waiting);
+  lk_goal goals[LK_STEP_BATCH];
+  queue waiting;
+  start_queue(&waiting, goals);
+  uint32_t untouched = 0;
+  for (size_t i = 0; i < count; i++) {
+    lk_chain *chain = (lk_chain *)steps[i];
+    prefetch(chain->joints.inputs);
+    prefetch(&chain->joints.inputs[chain->joints.count - 1].written);
+    if (!read_own_goal(chain, &goals[i]) || !enqueue(&waiting, chain, &goals[i])) {
+      untouched |= 1U << i;
+    }
+  }
+  return untouched | solve_queue(&waiting);
 }
 
 lk_status lk_chains_reach(lk_chain *const *chains, const lk_goal *goals, size_t count,
                           lk_error *error) {
-  if (count == 0) {
-    return LK_OK;
-  }
   lk_goal whole[LK_STEP_BATCH];
-  uint32_t waiting = 0;
+  queue waiting;
+  start_queue(&waiting, whole);
+  uint32_t left = 0;
   for (size_t i = 0; i < count; i++) {
     LK_TRY(validate(chains[i], error));
     whole[i] = goals[i];
     LK_TRY(complete_goal(chains[i], &whole[i], error));
-    waiting |= (uint32_t)suits_lanes(chains[i], &whole[i]) << i;
+    left |= (uint32_t)!enqueue(&waiting, chains[i], &whole[i]) << i;
   }
-  uint32_t left = ~waiting | solve_in_lanes(chains, whole, count, waiting);
+  left |= solve_queue(&waiting);
   for (size_t i = 0; i < count; i++) {
     if (left >> i & 1) {
       LK_TRY(solve_goal(chains[i], &whole[i], NULL, error));

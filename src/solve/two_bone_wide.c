@@ -12,8 +12,12 @@ LK_INLINE wide_vec3 gather_vector(const float *const bases[LK_LANES], size_t off
   for (int lane = 0; lane < LK_LANES; lane++) {
     from[lane] = (const float *)((const char *)bases[lane] + offset);
   }
+#if LK_LANES == 1
+  const float *out = from[0];
+#else
   wide out[4];
   wide_gather4(from, out);
+#endif
   *fourth = out[3];
   return (wide_vec3){out[0], out[1], out[2]};
 }
