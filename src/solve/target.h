@@ -34,10 +34,15 @@ static inline lk_status target_check(const lk_scene *scene, const lk_target *tar
   }
 }
 
-// For a checked point or node.
+// For a checked point or node. A target moves in every frame, and its own matrix is seldom wanted,
+// so this goes from its parent's.
 static inline lk_vec3 target_position(lk_scene *scene, const lk_target *target) {
-  return target->type == LK_TARGET_NODE ? scene_world_position(scene, node_slot(target->node))
-                                        : target->point;
+  if (target->type != LK_TARGET_NODE) {
+    return target->point;
+  }
+  int32_t slot = node_slot(target->node);
+  return matrix_point(scene_world(scene, scene_parent(scene, slot)),
+                      blocks_position(scene->local, slot));
 }
 
 // For lk_footprint's `reads`.
