@@ -186,6 +186,20 @@ function suite.test_bad_input_changes_nothing()
   support.assert_error("has been destroyed", tree.solve, tree)
 end
 
+function suite.test_a_rig_passes_the_motion_checks()
+  local testing = require("limbik.testing")
+  local root, tips = build_body(nil, true)
+  local tree, time = tree_over(root, tips, { move_root = true }), 0
+  local function wave(_, dt)
+    time = time + dt
+    tree:set_target(1, 0.3, 1.1 + 0.6 * math.sin(2 * time), -0.45)
+  end
+  local motion = testing.run(ik.rig({ steps = { wave, tree } }), { seconds = 3 })
+  testing.assert_reached(motion)
+  testing.assert_limits(motion)
+  testing.assert_no_pops(motion)
+end
+
 local function script(name, ...)
   local status, output, errors = support.limbik("run", support.root .. "/scripts/" .. name .. ".lua", ...)
   lu.assertEquals({ status, errors }, { 0, "" })

@@ -12,8 +12,12 @@ LK_INLINE wide_vec3 gather_vector(const float *const bases[LK_LANES], size_t off
   for (int lane = 0; lane < LK_LANES; lane++) {
     from[lane] = (const float *)((const char *)bases[lane] + offset);
   }
+#if LK_LANES == 1
+  const float *out = from[0]; // a copy would go through the integer registers
+#else
   wide out[4];
   wide_gather4(from, out);
+#endif
   *fourth = out[3];
   return (wide_vec3){out[0], out[1], out[2]};
 }
@@ -96,7 +100,8 @@ void LK_WIDE(lk_solve_two_bone_jobs)(lk_two_bone_job *jobs, size_t count) {
 }
 
 #if LK_LANES == 1 && defined(LK_HAVE_AVX2)
-__attribute__((target("avx2"), flatten)) void lk_solve_lone_two_bone_job_avx2(lk_two_bone_job *job) {
+__attribute__((target("avx2"), flatten)) void
+lk_solve_lone_two_bone_job_avx2(lk_two_bone_job *job) {
   solve_jobs(job, 1);
 }
 #endif

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TARGETS = 1024, CROWD = 256 };
+enum { TARGETS = 1024, CROWD = 256, CROWD_REPEATS = 8 };
 
 typedef struct work {
   lk_vec3 targets[TARGETS];
@@ -62,16 +62,16 @@ static double solve_alone(void *data) {
 static double solve_in_crowd(void *data) {
   work *job = data;
   size_t reached = 0;
-  for (size_t first = 0; first < TARGETS; first += CROWD) {
+  for (size_t first = 0; first < (size_t)TARGETS * CROWD_REPEATS; first += CROWD) {
     for (size_t i = 0; i < CROWD; i++) {
-      require(lk_chain_set_target(job->chains[i], target_of(job, first + i), NULL));
+      require(lk_chain_set_target(job->chains[i], target_of(job, (first + i) % TARGETS), NULL));
     }
     require(lk_crowd_update(job->crowd, 0, NULL));
     for (size_t i = 0; i < CROWD; i++) {
       reached += lk_chain_result(job->chains[i]).reached;
     }
   }
-  return (double)reached / TARGETS;
+  return (double)reached / (TARGETS * CROWD_REPEATS);
 }
 
 static double solve_by_textbook(void *data) {
@@ -121,7 +121,8 @@ static void compare(const trial *asked) {
   bench_compare(&(bench_row){
       .title = title,
       .includes = "from the rest pose to local rotations; tolerance 1e-3, at most 20 iterations",
-      .ours = {NULL, asked->in_crowd ? solve_in_crowd : solve_alone, &job, solves},
+      .ours = {NULL, asked->in_crowd ? solve_in_crowd : solve_alone, &job,
+               asked->in_crowd ? solves * CROWD_REPEATS : solves},
       .other = {"textbook C", solve_by_textbook, &job, solves},
       .wanted = asked->wanted});
   textbook_destroy(job.textbook);
