@@ -1,6 +1,5 @@
 -- Faults that IK libraries are known for, each on every solver.
 local chains = require("support.chains")
-local ik = require("limbik")
 local lu = require("luaunit")
 local maths = require("support.maths")
 local support = require("support")

@@ -363,10 +363,10 @@ function suite.test_lanes_give_the_same_bits_as_one_at_a_time()
         start = ({ "input", "rest", "last" })[math.floor(random(1, 4))],
       })
     end
-    return members, scene, random
+    return members, random
   end
   local function play(instruction_set, in_crowd)
-    local members, scene, random = build(instruction_set)
+    local members, random = build(instruction_set)
     local crowd, results = ik.crowd(members), {}
     for frame = 1, 4 do
       for i, chain in ipairs(members) do

@@ -227,6 +227,27 @@ function suite.test_position_comes_before_an_impossible_orientation()
   support.assert_same_rotation({ nodes[3]:rotation() }, maths.axis_angle(Z, 0.2))
 end
 
+function suite.test_a_new_limit_pole_or_twist_takes_effect_at_once()
+  local nodes = chains.build({ 1 }, { limits = { chains.hinge(Z, -0.2, 0.2) } })
+  local chain = chains.over(nodes)
+  chain:solve(-5, 0, 0)
+  nodes[1]:set_limit(chains.hinge(Z, -1, 1))
+  chain:solve(-5, 0, 0)
+  support.assert_same_rotation({ nodes[1]:rotation() }, maths.axis_angle(Z, 1))
+
+  nodes = chains.build({ 1, 1 }, { limits = { nil, chains.hinge(X, 0, 3) } })
+  chain = chains.over(nodes)
+  for _, case in ipairs({
+    { { pole = X }, { 0.66144, 0.75, 0 } },
+    { { pole = false }, { 0, 0.75, -0.66144 } },
+    { { twist = math.pi / 2 }, { -0.66144, 0.75, 0 } },
+  }) do
+    chain:set(case[1])
+    chain:solve(0, 1.5, 0)
+    near(maths.world_point(nodes[2]), case[2], 2e-4)
+  end
+end
+
 function suite.test_weight_blends_the_legal_way_round()
   local nodes = chains.build({ 1 }, { limits = { chains.hinge(Z, -3, 3) } })
   nodes[1]:set_rotation(maths.axis_angle(Z, -2.5))

@@ -36,8 +36,9 @@ typedef struct lk_joint {
 } lk_joint;
 
 typedef struct lk_wish {
-  lk_vec3 position, pole; // body space
+  lk_vec3 position, pole; // body space; the pole is zero if there is none
   lk_quat rotation;       // world
+  float twist;
 } lk_wish;
 
 typedef struct lk_effector_state {

@@ -87,7 +87,7 @@ static void note_goal_nodes(lk_chain *chain) {
 static void prepare(lk_chain *chain) {
   lk_chain_study(chain);
   choose_method(chain);
-  chain->joints.extra->glide.is_settled = false;
+  lk_joints_note_limits(chain->step.scene, &chain->joints);
   chain->revision = chain->step.scene->revision;
   note_goal_nodes(chain);
 }
@@ -197,6 +197,7 @@ lk_status lk_chain_create(lk_scene *scene, const lk_chain_options *options, lk_c
     chain->joints.extra->parents[i] = i - 1;
   }
   chain->revision = scene->revision;
+  lk_joints_note_limits(scene, &chain->joints);
   take_options(chain, options);
   *out = chain;
   return LK_OK;

@@ -116,6 +116,7 @@ static int solve_body(lk_chain *chain, lk_body *body, const lk_goal *goal) {
   if (goal->has_pole) {
     shaping.twist = place_pole(body, goal->pole, shaping.twist);
   }
+  body->effectors[0].wish.twist = shaping.twist;
   // Where shaping falls short, repeating it leaves less to the sweep and the descent.
   for (int i = 0; (found.is_skewed || found.is_stiff) && i < ROUGH_SHAPINGS; i++) {
     lk_shape_body(body, &shaping);

@@ -298,7 +298,7 @@ static double promised_fall(const lk_body *body, system_size size) {
 // Takes one step that lowers the cost, raising the damping until it finds one. False if none does.
 static bool step_down(lk_body *body, lk_stance *stance, lk_outcome *outcome, double *damping) {
   system_size size = linearize(body, stance);
-  for (; *damping < MOST_DAMPING; *damping *= 5) {
+  while (*damping < MOST_DAMPING) {
     find_steps(body, size, *damping * outcome->cost);
     double promised = promised_fall(body, size);
     lk_stance_copy(body, stance, body->trial);
@@ -316,6 +316,7 @@ static bool step_down(lk_body *body, lk_stance *stance, lk_outcome *outcome, dou
     if (promised >= 0 && promised < 1e-8 * outcome->cost) { // less than rounding
       break;
     }
+    *damping *= 5;
   }
   return false;
 }

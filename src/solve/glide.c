@@ -22,9 +22,8 @@ static float wishes_change(const lk_body *body, const lk_wish *before) {
     // Far away, it is the change of direction that moves the body.
     float moved =
         v3_distance(wish->position, before[i].position) / lk_max(v3_length(wish->position), 1);
-    if (effector->has_pole) {
-      moved += v3_distance(wish->pole, before[i].pole) / lk_max(v3_length(wish->pole), 1);
-    }
+    moved += v3_distance(wish->pole, before[i].pole) / lk_max(v3_length(wish->pole), 1);
+    moved += 0.5F * fabsf(wish->twist - before[i].twist);
     if (effector->turns) {
       moved += 0.2F * lk_freedom_distance(&(lk_freedom){0}, wish->rotation, before[i].rotation);
     }

@@ -86,6 +86,20 @@ lk_status lk_joints_check(const lk_scene *scene, const lk_joints *joints, const 
   return LK_OK;
 }
 
+void lk_joints_note_limits(const lk_scene *scene, lk_joints *joints) {
+  uint32_t hash = 2166136261U; // FNV-1a
+  for (int32_t i = 0; i < joints->count; i++) {
+    int32_t slot = joints->inputs[i].slot;
+    const unsigned char *bytes = (const unsigned char *)&scene->skeleton->limits[slot];
+    for (size_t k = 0; k < sizeof(lk_limit); k++) {
+      hash = (hash ^ bytes[k]) * 16777619U;
+    }
+  }
+  joints->extra->glide.is_known &= hash == joints->extra->limits_hash;
+  joints->extra->glide.is_settled = false;
+  joints->extra->limits_hash = hash;
+}
+
 bool lk_joints_carry(const lk_scene *scene, const lk_joints *joints, int32_t slot) {
   return slot != LK_NO_SLOT && lk_skeleton_contains(scene->skeleton, joints->inputs[0].slot, slot);
 }

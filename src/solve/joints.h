@@ -22,6 +22,7 @@ typedef struct lk_joints {
     lk_moved *moved;
     void *workspace; // NULL where the stack will do
     lk_glide glide;
+    uint32_t limits_hash;
   } * extra;
 } lk_joints;
 
@@ -47,6 +48,8 @@ void lk_joints_free(const lk_allocator *allocator, lk_joints *joints);
 // Fails if a joint is no longer the child of the one that it was. `owner` is "chain" or "tree".
 lk_status lk_joints_check(const lk_scene *scene, const lk_joints *joints, const char *owner,
                           lk_error *error);
+// Call when the skeleton has changed: other limits make the last solve no guide to the next.
+void lk_joints_note_limits(const lk_scene *scene, lk_joints *joints);
 // Whether `slot` lies below the root, so that a solve may move it.
 bool lk_joints_carry(const lk_scene *scene, const lk_joints *joints, int32_t slot);
 

@@ -182,6 +182,7 @@ static bool build(lk_tree *tree, const lk_tree_options *options, int32_t *number
   for (size_t i = 0; i < options->effector_count; i++) {
     tree->tips[i].joint = numbers[node_slot(options->effectors[i].tip)] - 1;
   }
+  lk_joints_note_limits(scene, &tree->joints);
   tree->revision = scene->revision;
   return true;
 }
@@ -215,7 +216,7 @@ lk_status lk_tree_validate(lk_tree *tree, lk_error *error) {
     for (int32_t i = 0; i < tree->joints.count; i++) {
       tree->stiffness[i].joint = scene_node(scene, tree->joints.inputs[i].slot);
     }
-    tree->joints.extra->glide.is_settled = false;
+    lk_joints_note_limits(scene, &tree->joints);
     tree->revision = scene->revision;
   }
   return LK_OK;

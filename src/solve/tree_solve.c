@@ -79,7 +79,7 @@ static void set_wishes(const lk_tree *tree, lk_body *body) {
     state->wish.position = lk_body_point(body, tip->errand.target);
     state->pivot = joint_above(body, joint_above(body, tip->joint));
     state->has_pole = tip->errand.has_pole && state->pivot >= 0;
-    state->wish.pole = lk_body_point(body, tip->errand.pole);
+    state->wish.pole = state->has_pole ? lk_body_point(body, tip->errand.pole) : v3(0, 0, 0);
     if (effector->rotation_weight > 0 && effector->target.type == LK_TARGET_NODE) {
       state->wish.rotation =
           lk_scene_world_rotation(tree->step.scene, node_slot(effector->target.node));

@@ -19,17 +19,17 @@ LK_INLINE wide_vec3 two_bone_side(wide_vec3 upper, wide_vec3 lower, wide_vec3 ch
   return reach_across(chord, wv3_add_scaled(bow, preferred, help));
 }
 
-// The middle joint of a limb of length 1 whose upper bone is longer by `excess`. The height is in
+// The middle joint of a limb whose upper bone is longer by `excess`. The height is in
 // factors, which stay exact at both ends of the reach.
-LK_INLINE wide_vec2 two_bone_apex(wide excess, wide span) {
+LK_INLINE wide_vec2 two_bone_apex(wide total, wide excess, wide span) {
   wide half_inverse = 0.5F / span;
-  wide root = wide_sqrt((1.0F - span) * (1.0F + span) * ((span - excess) * (span + excess)));
-  return (wide_vec2){0.5F * span + excess * half_inverse, half_inverse * root};
+  wide root = wide_sqrt((total - span) * (total + span) * ((span - excess) * (span + excess)));
+  return (wide_vec2){0.5F * span + excess * total * half_inverse, half_inverse * root};
 }
 
-// The turn between two bones of this length that both lie in the plane of the bend.
-LK_INLINE wide_quat two_bone_turn(wide_vec2 from, wide_vec2 to, wide length, wide_vec3 axis) {
-  wide per_square = 1.0F / (length * length);
+// The turn between two bones of this squared length that both lie in the plane of the bend.
+LK_INLINE wide_quat two_bone_turn(wide_vec2 from, wide_vec2 to, wide squared, wide_vec3 axis) {
+  wide per_square = 1.0F / squared;
   wide_vec2 halfway = {from.along + to.along, from.out + to.out};
   wide_vec3 vector =
       wv3_scale(axis, (from.along * halfway.out - from.out * halfway.along) * per_square);
@@ -74,27 +74,32 @@ LK_INLINE void reach_two_bones(wide_vec3 upper, wide_vec3 lower, const wide_goal
   goal.pole = wv3_scale(given->pole, per_length);
   reach->axis = wv3_cross(chord.direction, side);
   reach->in_place = goal.has_pole;
-  reach_aim(&goal, chord.direction, side, line.direction, reach);
 
-  wide distance = line.length * per_length, excess = (upper_length - lower_length) * per_length;
-  wide nearest = wide_max(wide_abs(excess), wide_splat(1e-7F));
-  wide span = wide_clamp(reach_soften(distance, goal.soft), nearest, wide_splat(1));
-  wide_vec2 apex = two_bone_apex(excess, span), shin = {span - apex.along, -apex.out};
-  wide_vec2 was = {wv3_dot(upper, chord.direction) * per_length, wv3_dot(upper, side) * per_length};
-  turns[0] = two_bone_turn(was, apex, upper_length * per_length, reach->axis);
-  turns[1] = two_bone_turn((wide_vec2){chord.length * per_length - was.along, -was.out}, shin,
-                           lower_length * per_length, reach->axis);
+  wide distance = line.length, excess = upper_length - lower_length;
+  wide_mask softens = wide_less(wide_splat(0), goal.soft);
+  if (wide_any(softens)) {
+    distance =
+        wide_select(softens, reach_soften(distance * per_length, goal.soft) * total, distance);
+  }
+  wide span = wide_clamp(distance, wide_max(wide_abs(excess), total * 1e-7F), total);
+  wide_vec2 apex = two_bone_apex(total, excess, span), shin = {span - apex.along, -apex.out};
+  reach_aim(&goal, chord.direction, side, line.direction, reach);
+  wide_vec2 was = {wv3_dot(upper, chord.direction), wv3_dot(upper, side)};
+  turns[0] = two_bone_turn(was, apex, wv3_dot(upper, upper), reach->axis);
+  turns[1] = two_bone_turn((wide_vec2){chord.length - was.along, -was.out}, shin,
+                           wv3_dot(lower, lower), reach->axis);
   if (wide_any(in_line)) {
     turns[0] = wquat_select(in_line, two_bone_swing(upper, apex, chord.direction, side), turns[0]);
     turns[1] = wquat_select(in_line, two_bone_swing(lower, shin, chord.direction, side), turns[1]);
   }
 
-  reach->distance = wide_abs(distance - span);
+  reach->distance = wide_abs(line.length - span) * per_length;
   reach->iterations = wide_splat(1);
-  reach->in_place = wide_less_equal(wide_abs(chord.length * per_length - span), goal.tolerance);
+  reach->in_place = wide_less_equal(wide_abs(chord.length - span), goal.tolerance * total);
   if (wide_any(reach->in_place)) {
     wide_goal copy = goal; // keeps `goal` in registers on the usual path
-    wide_mask arrived = reach_is_at(&copy, wv3_scale(tip, per_length), line.direction, span);
+    wide_mask arrived =
+        reach_is_at(&copy, wv3_scale(tip, per_length), line.direction, span * per_length);
     reach->in_place = two_bone_rests(&copy, wv3_scale(upper, per_length), chord.direction, side,
                                      line.direction, arrived);
     reach->distance = wide_select(
