@@ -112,6 +112,12 @@ function suite.test_long_chains_arrive()
   end
 end
 
+function suite.test_rounding_does_not_stop_a_very_long_chain_short()
+  local nodes = chains.build(chains.repeated(1, 20000))
+  lu.assertTrue(chains.over(nodes):solve(6000, 8000, 4000))
+  below(maths.distance(chains.tip(nodes), { 6000, 8000, 4000 }), 2)
+end
+
 function suite.test_the_past_leaves_no_trace()
   local random = support.random(4)
   for round = 1, 40 do

@@ -4,8 +4,9 @@
 
 #include "base.h"
 
-// Points and matrices share one space, such as the model's. Nothing is checked: where the input is
-// not finite or a bone has no length, the corrections are identity and `reached` is false.
+// Points and matrices share one space, such as the model's. The matrices may be mirrored, but their
+// scale has to be uniform; a chain copes with any. Nothing is checked: where the input is not
+// finite or a bone has no length, the corrections are identity and `reached` is false.
 typedef struct lk_two_bone_job {
   const float *root, *middle, *tip; // 16 floats each, column-major
   lk_vec3 target;

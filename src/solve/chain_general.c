@@ -63,8 +63,8 @@ static void ease_reach(lk_body *body, const lk_chain_options *options, lk_vec3 n
   lk_body_place(body, body->start);
 }
 
-// Gives the twist that is left to apply: towards a pole, it is the pole that turns.
-static float place_pole(lk_body *body, lk_vec3 pole, float twist) {
+// The twist turns the pole.
+static void place_pole(lk_body *body, lk_vec3 pole, float twist) {
   lk_effector_state *effector = &body->effectors[0];
   effector->wish.pole = lk_body_point(body, pole);
   effector->has_pole = true;
@@ -74,7 +74,6 @@ static float place_pole(lk_body *body, lk_vec3 pole, float twist) {
     lk_vec3 turned = quat_rotate(quat_axis_angle(line, twist), v3_sub(effector->wish.pole, pivot));
     effector->wish.pole = v3_add(pivot, turned);
   }
-  return 0;
 }
 
 // Nothing can come nearer to a wish beyond the chain's length than this.
@@ -100,44 +99,57 @@ static int search_pose(lk_chain *chain, lk_body *body, lk_range range, traits fo
   return outcome.iterations;
 }
 
-static int solve_body(lk_chain *chain, lk_body *body, const lk_goal *goal) {
-  const lk_chain_options *options = &chain->options;
-  traits found = traits_of(body, goal);
-  lk_shaping shaping = {.solver = LK_SOLVER_AUTO,
-                        .side = chain->side,
-                        .normal = confine_to_plane(body, options->plane),
-                        .heeds_stiffness = true};
-  shaping.twist = v3_dot(shaping.normal, shaping.normal) > 0 ? 0 : options->twist;
-  if (options->soft > 0 || options->stretch > 0) {
-    ease_reach(body, options, shaping.normal);
-  }
-  lk_range range = lk_shape_range(body, shaping.normal);
-  body->effectors[0].pivot = range.pivot;
-  if (goal->has_pole) {
-    shaping.twist = place_pole(body, goal->pole, shaping.twist);
-  }
-  body->effectors[0].wish.twist = shaping.twist;
+static int first_guess(lk_body *body, lk_shaping shaping, traits found) {
+  lk_solver solver = shaping.solver;
   // Where shaping falls short, repeating it leaves less to the sweep and the descent.
+  shaping.solver = LK_SOLVER_AUTO;
   for (int i = 0; (found.is_skewed || found.is_stiff) && i < ROUGH_SHAPINGS; i++) {
     lk_shape_body(body, &shaping);
     shaping.twist = 0;
   }
-  shaping.solver = options->solver;
-  int iterations = lk_shape_body(body, &shaping);
-  shaping.twist = 0;
+  shaping.solver = solver;
+  return lk_shape_body(body, &shaping);
+}
+
+// For a chain that nothing can stall.
+static int finish_freely(lk_chain *chain, lk_body *body, const lk_shaping *shaping, lk_range range,
+                         traits found) {
   int descents = 0;
-  bool can_stall = found.is_limited || found.is_skewed;
-  if (can_stall || found.is_stiff) {
-    descents = search_pose(chain, body, range, found);
-  } else if (options->solver == LK_SOLVER_DLS) {
-    descents = lk_dls_descend(body, body->pose, LK_HASTY).iterations;
-  }
-  if (!can_stall && (found.is_stiff || options->solver == LK_SOLVER_DLS)) {
+  if (found.is_stiff || shaping->solver == LK_SOLVER_DLS) {
+    descents = found.is_stiff ? search_pose(chain, body, range, found)
+                              : lk_dls_descend(body, body->pose, LK_HASTY).iterations;
     // This meets the pole, and the ends of the reach, which a descent only creeps up on.
-    shaping.solver = LK_SOLVER_AUTO;
-    shaping.heeds_stiffness = false;
-    lk_shape_body(body, &shaping);
+    lk_shape_body(body, &(lk_shaping){.side = shaping->side, .normal = shaping->normal});
   }
+  if (body->count > LK_MOST_RIGID_BONES) { // the shaping's sums have drifted
+    lk_dls_descend(body, body->pose, LK_HASTY);
+  }
+  return descents;
+}
+
+static int solve_body(lk_chain *chain, lk_body *body, const lk_goal *goal) {
+  const lk_chain_options *options = &chain->options;
+  traits found = traits_of(body, goal);
+  lk_vec3 normal = confine_to_plane(body, options->plane);
+  lk_shaping shaping = {.solver = options->solver,
+                        .side = chain->side,
+                        .normal = normal,
+                        .twist = v3_dot(normal, normal) > 0 ? 0 : options->twist,
+                        .heeds_stiffness = true};
+  if (options->soft > 0 || options->stretch > 0) {
+    ease_reach(body, options, normal);
+  }
+  lk_range range = lk_shape_range(body, normal);
+  body->effectors[0].pivot = range.pivot;
+  if (goal->has_pole) {
+    place_pole(body, goal->pole, shaping.twist);
+    shaping.twist = 0;
+  }
+  body->effectors[0].wish.twist = shaping.twist;
+  int iterations = first_guess(body, shaping, found);
+  int descents = found.is_limited || found.is_skewed
+                     ? search_pose(chain, body, range, found)
+                     : finish_freely(chain, body, &shaping, range, found);
   return descents > iterations ? descents : iterations;
 }
 

@@ -148,7 +148,7 @@ static float hinge_turn(const lk_freedom *hinge, float twist, lk_vec3 axis, lk_v
   return best;
 }
 
-// Two links with a hinge between them. Leaves the hinge's turn in `now`.
+// Two links with a hinge between them. The hinge turns by `bend`, and the first joint by `aim`.
 static void reach_hinged(const lk_body *body, const linkage *chain, const wide_goal *goal,
                          wide_reach *reach, lk_quat *bend) {
   const lk_freedom *hinge = &body->joints[chain->last].freedom;
