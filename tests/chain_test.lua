@@ -309,6 +309,18 @@ function suite.test_extreme_values_stay_finite()
   end
 end
 
+function suite.test_a_refused_solve_neither_restores_nor_unwinds()
+  for _, start in ipairs({ "input", "last" }) do
+    local nodes = chains.build({ 1, 1, 1 }, { parent = {} })
+    local chain = chains.over(nodes, { solver = "fabrik", start = start, pole = nodes[2] })
+    chain:solve(1, 1, 1)
+    local before = chains.rotations(nodes)
+    nodes[1]:parent():set_scale(1, 0, 1)
+    support.assert_error("scale of zero", chain.solve, chain, 2, 1, 0)
+    lu.assertEquals(chains.rotations(nodes), before)
+  end
+end
+
 function suite.test_a_changed_hierarchy_is_an_error()
   local nodes, scene = chains.build({ 1, 1, 1 })
   local pole = scene:node({})

@@ -93,7 +93,7 @@ lk_status lk_chain_solve(lk_chain *chain, const lk_target *target, lk_solve_resu
   if (carries_goal && chain->options.start != LK_START_LAST) {
     // Otherwise the chain would chase what it moved itself.
     LK_TRY(target_check(scene, &chain->options.pole, "the chain's pole", error));
-    lk_chain_restore_input(chain);
+    LK_TRY(lk_joints_restore_to_solve(scene, &chain->joints, chain->options.start, error));
   }
   lk_goal goal;
   LK_TRY(make_goal(chain, target, &goal, error));

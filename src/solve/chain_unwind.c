@@ -66,7 +66,9 @@ void lk_chain_unwind(lk_chain *chain, lk_vec3 target) {
   float moved = (v3_distance(tip, target) - chain->result.distance) /
                 (length * v3_length(matrix_column(above, 0)));
   input_read(scene, root);
-  if (!(moved > 1e-4F) || !isfinite(moved) || !root->written) {
+  // Under a flat parent the solve is about to fail, and has to leave the pose alone.
+  if (!(moved > 1e-4F) || !isfinite(moved) || !root->written ||
+      !lk_matrix_inverse_vector(above, before, &tip)) {
     return;
   }
   even_out(chain, lk_min(moved * UNWINDING, MOST_UNWINDING));

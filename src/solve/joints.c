@@ -197,6 +197,15 @@ lk_status lk_body_gather(lk_scene *scene, lk_joints *joints, lk_start start,
   return LK_OK;
 }
 
+lk_status lk_joints_restore_to_solve(lk_scene *scene, lk_joints *joints, lk_start start,
+                                     lk_error *error) {
+  lk_stack_workspace stack;
+  lk_body body;
+  LK_TRY(lk_body_gather(scene, joints, start, &stack, &body, error));
+  lk_joints_restore(scene, joints);
+  return LK_OK;
+}
+
 void lk_body_scatter(lk_scene *scene, lk_joints *joints, lk_start start, float weight,
                      lk_body *body) {
   lk_stance *pose = body->pose;

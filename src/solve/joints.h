@@ -75,6 +75,9 @@ void lk_joint_match(lk_scene *scene, lk_input *input, const lk_freedom *freedom,
 // Copies the joints out of the scene, with the start pose in `body->start`. Writes nothing.
 lk_status lk_body_gather(lk_scene *scene, lk_joints *joints, lk_start start,
                          lk_stack_workspace *stack, lk_body *body, lk_error *error);
+// As lk_joints_restore, but fails first, with nothing changed, where lk_body_gather would.
+lk_status lk_joints_restore_to_solve(lk_scene *scene, lk_joints *joints, lk_start start,
+                                     lk_error *error);
 // Writes `weight` of `body->pose` to the scene, and leaves the body in the pose that it wrote.
 void lk_body_scatter(lk_scene *scene, lk_joints *joints, lk_start start, float weight,
                      lk_body *body);

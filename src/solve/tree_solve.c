@@ -25,7 +25,7 @@ static lk_status read_errands(lk_tree *tree, lk_error *error) {
                    lk_joints_carry(scene, &tree->joints, target_slot(&effector->pole));
   }
   if (carries_goal && tree->options.start != LK_START_LAST) {
-    lk_joints_restore(scene, &tree->joints);
+    LK_TRY(lk_joints_restore_to_solve(scene, &tree->joints, tree->options.start, error));
   }
   for (size_t i = 0; i < tree->options.effector_count; i++) {
     const lk_effector *effector = &tree->effectors[i];
