@@ -140,6 +140,50 @@ function suite.test_without_a_root_the_character_is_carried_to_the_ground()
   near(place(body.pelvis), { 0, 41 + ANKLE, 0 }, 1e-4)
 end
 
+function suite.test_a_carried_character_stays_on_top_of_a_cliff_that_one_foot_is_over()
+  for _, top in ipairs({ 0, 7 }) do
+    local ground = ik.ground.height(function(x)
+      return x > 0 and top - 5 or top
+    end)
+    local body = standing.build({ root = false, ground = ground })
+    run(body, 0.5, 60, nil, function()
+      near({ place(body.feet[1].ankle)[2], place(body.feet[2].ankle)[2] }, { top + ANKLE, top + ANKLE }, 1e-3)
+    end)
+  end
+end
+
+function suite.test_a_carried_character_comes_down_from_a_ledge_in_one_piece()
+  local level = 0
+  local ground = ik.ground.height(function()
+    return level
+  end)
+  local body = standing.build({ root = false, bend = 0.4, ground = ground })
+  run(body, 0.1, 60)
+  level = -3
+  local last = 0
+  run(body, 0.6, 60, nil, function()
+    local offset = body.placement:pelvis_offset()
+    lu.assertTrue(offset <= last + 1e-4 and offset > last - 0.25)
+    near({ place(body.feet[1].ankle)[2] }, { offset + ANKLE }, 1e-3)
+    lu.assertTrue(not is_planted(body, 1) or offset < -2.999)
+    last = offset
+  end)
+  lu.assertTrue(is_planted(body, 1))
+end
+
+function suite.test_feet_stay_on_a_fast_lift()
+  for _, speed in ipairs({ 6, -6 }) do
+    local body = standing.build({ root = false, bend = 0.4 })
+    local lift = body.scene:node()
+    body.placement:set({ ground = ik.ground.plane(0, { node = lift }) })
+    run(body, 0.5, 60, function(time)
+      lift:set_position(0, speed * time, 0)
+    end, function(time)
+      near({ place(body.feet[1].ankle)[2], body.placement:pelvis_offset() }, { speed * time + ANKLE, speed * time }, 2e-3)
+    end)
+  end
+end
+
 function suite.test_a_ray_cast_ground()
   local body = standing.build({
     ground = ik.ground.raycast(function(x, y, z, _, down, _, length)

@@ -134,6 +134,7 @@ local function judge_poses(world, before, must_stay)
 end
 
 local function call_once(world, report)
+  world.calls = world.calls + 1
   local name = world:pick(world:chance(0.5) and names or world.favourites)
   local is_ready, call, arguments = pcall(prepare, world, name)
   if not is_ready then -- making a leg's chain may be refused
@@ -145,16 +146,29 @@ local function call_once(world, report)
   local before, thread = poses(world), coroutine.create(function()
     return call(support.unpack(arguments, 1, arguments.n))
   end)
-  world.depth, world.called_back = world.depth + 1, false
+  local calls_before = world.calls
+  world.depth = world.depth + 1
   local succeeded, result = coroutine.resume(thread)
   world.depth = world.depth - 1
-  local must_stay = not (succeeded or world.called_back or PARTIAL[name])
+  local must_stay = not (succeeded or world.calls > calls_before or PARTIAL[name])
   report(name, not world.is_broken and judge_poses(world, before, must_stay) or not succeeded and judge_error(result))
-  world.called_back = true
   if succeeded then
     world:keep(result, name == "ik.bake_job" and "bake_job" or nil)
   end
   return succeeded and name
+end
+
+-- A finalizer can run in the middle of any call that allocates.
+local function leave_finalizer(world)
+  local function finalize()
+    return world.depth == 1 and world.reenter()
+  end
+  local newproxy = rawget(_G, "newproxy")
+  if newproxy then
+    getmetatable(newproxy(true)).__gc = finalize
+  else
+    setmetatable({}, { __gc = finalize })
+  end
 end
 
 local function run_seed(seed, faults, worked)
@@ -180,7 +194,9 @@ local function run_seed(seed, faults, worked)
   while count < CALLS_A_SEED and not world.is_broken do
     count = count + 1
     worked[call_once(world, report) or ""] = true
-    if world:chance(0.01) then
+    if world:chance(0.05) then
+      leave_finalizer(world)
+    elseif world:chance(0.01) then
       collectgarbage()
     end
   end
@@ -195,13 +211,16 @@ local function largest_gap(a, b)
   return largest
 end
 
-local function settle(scene, pose, step)
-  local rig = ik.rig({ steps = { step } })
-  for _ = 1, 40 do
-    scene:restore_pose(pose)
-    rig:update(0.1)
+-- Walks for a few steps.
+local function settle(world, pose, step)
+  local player = world:get("player")
+  local rig = ik.rig({ steps = { player, step } })
+  player:set({ time = 0 })
+  for _ = 1, 70 do
+    world.scene:restore_pose(pose)
+    rig:update(0.04)
   end
-  return scene:world_matrices()
+  return world.scene:world_matrices()
 end
 
 local function upset(world, step)
@@ -243,10 +262,10 @@ function suite.test_steps_recover_from_extreme_poses()
     local pose = world.scene:save_pose()
     for _, kind in ipairs({ "foot_placement", "walker", "tree", "chain", "aim", "twist" }) do
       local step = world:get(kind)
-      local expected = settle(world.scene, pose, step)
+      local expected = settle(world, pose, step)
       upset(world, step)
       local was_finite = is_finite(world.scene)
-      local succeeded, found = pcall(settle, world.scene, pose, step)
+      local succeeded, found = pcall(settle, world, pose, step)
       local gap = succeeded and largest_gap(found, expected)
       if not (was_finite and succeeded and gap < 0.05) then
         faults[#faults + 1] = ("seed %d, %s: %s"):format(seed, kind, was_finite and (gap or found) or "not finite")

@@ -24,15 +24,18 @@ static lkb_box *to_box(lua_State *L, int index, const lkb_type *type) {
 
 static int collect_box(lua_State *L) {
   lkb_box *box = to_any_box(L, 1);
-  void *object = box ? box->object : NULL;
-  if (object) {
-    box->object = NULL;
-    if (lkb_get_state(L)->closed) {
-      lk_release(object);
-      return 0;
-    }
-    lkb_push_grave(L, object);
+  if (!box || !box->grave) {
+    return 0;
+  }
+  lkb_box held = *box;
+  *box = (lkb_box){.type = held.type};
+  lkb_state *state = lkb_get_state(L);
+  if (held.object && !state->closed) {
+    lkb_push_grave(L, held.grave, held.object);
     lkb_set_kept(L, 1, "grave");
+  } else {
+    lk_release(held.object);
+    lkb_free_grave(state, held.grave);
   }
   return 0;
 }
@@ -131,7 +134,10 @@ void *lkb_new_value(lua_State *L, const lkb_type *type, size_t size) {
   return value;
 }
 
-void lkb_new_box(lua_State *L, const lkb_type *type) { lkb_new_value(L, type, sizeof(lkb_box)); }
+void lkb_new_box(lua_State *L, const lkb_type *type) {
+  lkb_box *box = lkb_new_value(L, type, sizeof *box);
+  box->grave = lkb_reserve_grave(L);
+}
 
 void lkb_adopt(lua_State *L, void *object) {
   ((lkb_box *)lua_touserdata(L, -1))->object = object;

@@ -16,6 +16,7 @@ typedef struct lkb_type {
 typedef struct lkb_box {
   const lkb_type *type;
   void *object; // NULL once collected
+  lkb_grave *grave;
 } lkb_box;
 
 // The Lua half may add methods to limbik.native.methods[name].

@@ -58,30 +58,46 @@ void lkb_report_memory(lua_State *L) {
   }
 }
 
-static void empty_grave(lkb_grave *grave) {
+lkb_grave *lkb_reserve_grave(lua_State *L) {
+  const lkb_state *state = lkb_get_state(L);
+  lkb_grave *grave = state->lua_allocate(state->lua_user, NULL, 0, sizeof *grave);
+  if (grave) {
+    *grave = (lkb_grave){0};
+  } else {
+    luaL_error(L, "not enough memory");
+  }
+  return grave;
+}
+
+void lkb_free_grave(lkb_state *state, lkb_grave *grave) {
   if (grave->object) {
     *grave->link = grave->next;
     if (grave->next) {
       grave->next->link = grave->link;
     }
     lk_release(grave->object);
-    grave->object = NULL;
   }
+  state->lua_allocate(state->lua_user, grave, sizeof *grave, 0);
 }
 
 static int collect_grave(lua_State *L) {
-  empty_grave(lua_touserdata(L, 1));
+  lkb_state *state = lkb_get_state(L);
+  lkb_grave **grave = lua_touserdata(L, 1);
+  if (*grave && !state->closed) {
+    lkb_free_grave(state, *grave);
+  }
+  *grave = NULL;
   return 0;
 }
 
-void lkb_push_grave(lua_State *L, void *object) {
+void lkb_push_grave(lua_State *L, lkb_grave *grave, void *object) {
   lkb_state *state = lkb_get_state(L);
-  lkb_grave *grave = lkb_new_userdata(L, sizeof *grave);
   *grave = (lkb_grave){object, state->graves, &state->graves};
   if (grave->next) {
     grave->next->link = &grave->next;
   }
   state->graves = grave;
+  *(lkb_grave **)lkb_new_userdata(L, sizeof grave) = grave;
   lkb_push_entry(L, LKB_GRAVE_METATABLE);
   lua_setmetatable(L, -2);
 }
@@ -91,7 +107,7 @@ static int close_state(lua_State *L) {
   lkb_state *state = lua_touserdata(L, 1);
   state->closed = true;
   while (state->graves) {
-    empty_grave(state->graves);
+    lkb_free_grave(state, state->graves);
   }
   return 0;
 }

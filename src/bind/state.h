@@ -26,8 +26,12 @@ typedef struct lkb_grave {
   struct lkb_grave *next, **link;
 } lkb_grave;
 
-// Pushes a userdata that releases `object` when it is collected.
-void lkb_push_grave(lua_State *L, void *object);
+// A grave is reserved with its box, since a finalizer may find no memory left.
+lkb_grave *lkb_reserve_grave(lua_State *L);
+// Releases its object, if it has one.
+void lkb_free_grave(lkb_state *state, lkb_grave *grave);
+// Pushes a userdata that frees the grave when it is collected. If that fails, closing Lua does.
+void lkb_push_grave(lua_State *L, lkb_grave *grave, void *object);
 
 // The entries of the state's table.
 typedef enum lkb_entry {

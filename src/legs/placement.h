@@ -49,6 +49,7 @@ typedef struct lk_foot_height {
   lk_vec3 last_spots[SOLE_POINTS];
   lk_eased slope[3]; // a level vector: the rise for each unit of distance
   float support;     // the height of the ground that would bear the foot, under the ankle
+  lk_anchor under;   // where that was found
   lk_eased jump;     // what is left of a sudden change in that
   float jump_time_left;
   lk_eased path;      // the ground that the foot keeps clear of in the air
@@ -116,11 +117,14 @@ struct lk_foot_placement {
 
   lk_shifted pelvis_position;
   lk_vec3 last_pelvis, pelvis_velocity; // as animated
-  float last_base_height;
+  float last_base_height, last_size;
   float grounded;    // from 0, in flight, to 1, with some foot planted
   float floor;       // the animation's own, above the base, as its planted feet last showed it
   lk_eased carry;    // the height that the base would need for the pelvis to be where it is
   lk_eased slope[3]; // the feet's mean, smoothed over a few steps
+  // From the character's new level to where it is shown, after a ledge higher than `max_step`.
+  lk_eased drop;
+  float drop_time_left;
   lk_eased dip;      // how far below that the legs' reach has lately held it
   float planned_dip; // negative unless a job that can look ahead has worked out a smoother one
   float pelvis_offset;
@@ -175,6 +179,9 @@ lk_status lk_foot_find_height(const lk_placing *frame, lk_placed_foot *foot, lk_
 // Gives the pelvis's offset.
 float lk_pelvis_follow(const lk_placing *frame);
 
+// For a character that is carried: how far up the ground is, however far. One level serves all feet,
+// so that they cannot stand at the top and the bottom of a cliff.
+lk_status lk_placement_find_level(const lk_placing *frame, float *rise, lk_error *error);
 // Looks for ground within `range` of the character's own level, on the vertical through `point`.
 lk_status lk_foot_probe(const lk_placing *frame, lk_vec3 point, float range, float slope_span,
                         lk_hit *hit, lk_error *error);

@@ -12,23 +12,41 @@
 // The height, in the world, of the animation's floor where the character is now.
 static float bare_floor(const lk_placing *frame) {
   const lk_foot_placement *placement = frame->placement;
-  bool is_carried = node_is_none(placement->root) && !frame->is_first;
-  return placement->floor + (is_carried ? placement->carry.value : frame->base_height);
+  return placement->floor +
+         (node_is_none(placement->root) ? placement->carry.value : frame->base_height);
+}
+
+lk_status lk_placement_find_level(const lk_placing *frame, float *rise, lk_error *error) {
+  const lk_foot_placement *placement = frame->placement;
+  float floor = bare_floor(frame), highest = -INFINITY;
+  bool is_near = false;
+  for (size_t i = 0; i < placement->foot_count && !is_near; i++) {
+    lk_vec3 ankle = placement->feet[i].pose.ankle;
+    lk_probe look = {.point = v3_add_scaled(ankle, frame->up, floor - height_of(frame, ankle)),
+                     .up = frame->up,
+                     .above = 2 * frame->size,
+                     .below = 1e4F * frame->size};
+    lk_hit hit;
+    LK_TRY(lk_ground_probe(placement->settings.ground, frame->scene, &look, &hit, error));
+    float height = hit.found ? height_of(frame, hit.point) - floor : -INFINITY;
+    is_near = fabsf(height) <= frame->max_step;
+    highest = is_near ? height : lk_max(highest, height);
+  }
+  *rise = isfinite(highest) && (frame->is_first || !is_near) ? highest : 0;
+  return LK_OK;
 }
 
 lk_status lk_foot_probe(const lk_placing *frame, lk_vec3 point, float range, float slope_span,
                         lk_hit *hit, lk_error *error) {
   const lk_foot_placement *placement = frame->placement;
-  // A character that is carried has to find the ground, wherever it is.
-  bool searches = node_is_none(placement->root) && (frame->is_first || placement->is_lost);
   float floor = bare_floor(frame);
   lk_probe look = {.point = v3_add_scaled(point, frame->up, floor - height_of(frame, point)),
                    .up = frame->up,
-                   .above = searches ? 2 * frame->size : range,
-                   .below = searches ? 1e4F * frame->size : range,
+                   .above = range,
+                   .below = range,
                    .slope_span = slope_span};
   LK_TRY(lk_ground_probe(placement->settings.ground, frame->scene, &look, hit, error));
-  hit->found = hit->found && (searches || height_of(frame, hit->point) - floor <= range);
+  hit->found = hit->found && height_of(frame, hit->point) - floor <= range;
   return LK_OK;
 }
 
@@ -182,14 +200,23 @@ static void note_lift_off(lk_placed_foot *foot) {
   }
 }
 
+// How far the platform that was under the foot has risen since the last update.
+static float platform_rise(const lk_placing *frame, lk_placed_foot *foot, const lk_hit *hit) {
+  lk_anchor before = foot->height.under, now = before;
+  anchor_follow(frame->scene, &now);
+  foot->height.under = anchor_at(frame->scene, hit);
+  return height_of(frame, v3_sub(now.point, before.point));
+}
+
 // A planted foot follows its ground exactly, except through a sudden change.
 static void follow_support(const lk_placing *frame, lk_placed_foot *foot, const support *now) {
   lk_foot_height *height = &foot->height;
   float along_slope = v3_dot(eased_vec3(height->slope), v3_sub(foot->goal, foot->last_goal));
-  float change = frame->is_first ? 0 : now->height - height->support - along_slope;
+  float lift = platform_rise(frame, foot, &now->hit);
+  float change = frame->is_first ? 0 : now->height - height->support - along_slope - lift;
   bool is_sudden = fabsf(change) > frame->size * (0.02F + lk_min(frame->dt, 0.05F));
   height->climb = along_slope;
-  height->rise = is_sudden || !now->found ? 0 : change * height->pull;
+  height->rise = lift + (is_sudden || !now->found ? 0 : change * height->pull);
   if (is_sudden && height->pull == 1) {
     height->jump.value -= change;
     height->jump_time_left = frame->smoothing;

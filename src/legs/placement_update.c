@@ -7,6 +7,7 @@
 // lengths.
 #define HEEL_SHARE 0.42F
 #define LONGEST_HEEL 0.1F
+#define DROP_TIME 3.0F // in units of `smoothing`
 
 // What an update overwrites before it can know that it will succeed.
 typedef struct saved_leg {
@@ -146,7 +147,9 @@ static void start_afresh(const lk_placing *frame) {
     foot->last_goal = foot->pose.ankle;
   }
   placement->floor = floor;
-  placement->carry = placement->dip = (lk_eased){0, 0};
+  placement->carry = (lk_eased){frame->base_height, 0};
+  placement->dip = placement->drop = (lk_eased){0, 0};
+  placement->drop_time_left = 0;
 }
 
 // The animation's floor is where it stands its feet, and no higher than any sole.
@@ -191,13 +194,38 @@ static bool begin_frame(lk_foot_placement *placement, float dt, lk_placing *fram
   grounded = lk_min(grounded, 1);
   frame->flying = node_is_none(placement->root) ? 0 : 1 - lk_min(grounded, placement->grounded);
   placement->grounded = grounded;
-  frame->is_first = has_teleported(frame) || !placement->is_running;
+  // The heights that are remembered mean nothing at another size.
+  bool is_resized = !(size < 2 * placement->last_size && 2 * size > placement->last_size);
+  placement->last_size = size;
+  frame->is_first = has_teleported(frame) || is_resized || !placement->is_running;
   if (frame->is_first) {
     frame->flying = lk_min(frame->flying, 1 - grounded);
     start_afresh(frame);
   }
   find_floor(frame);
   return has_size;
+}
+
+// A carried character that has lost the ground starts afresh on it, and is eased there as a whole.
+static lk_status find_level(lk_placing *frame, lk_error *error) {
+  lk_foot_placement *placement = frame->placement;
+  float rise = 0;
+  if (placement->settings.ground && node_is_none(placement->root) &&
+      (frame->is_first || placement->is_lost)) {
+    LK_TRY(lk_placement_find_level(frame, &rise, error));
+  }
+  if (rise != 0 && !frame->is_first) {
+    lk_eased carry = placement->carry, drop = placement->drop;
+    frame->is_first = true;
+    start_afresh(frame);
+    placement->carry.value = carry.value;
+    placement->drop = (lk_eased){drop.value - rise, drop.speed};
+    placement->drop_time_left = DROP_TIME * frame->smoothing;
+  }
+  placement->carry.value += rise;
+  ease_away(&placement->drop, placement->drop_time_left, frame->dt);
+  placement->drop_time_left = lk_max(placement->drop_time_left - frame->dt, 0);
+  return LK_OK;
 }
 
 static lk_status find_goals(const lk_placing *frame, lk_error *error) {
@@ -218,13 +246,14 @@ static lk_status find_goals(const lk_placing *frame, lk_error *error) {
 static void write_pose(const lk_placing *frame, float pelvis_offset) {
   lk_foot_placement *placement = frame->placement;
   float weight = placement->settings.weight;
-  placement->pelvis_offset = weight * pelvis_offset;
+  placement->pelvis_offset = weight * (pelvis_offset + placement->drop.value);
   lk_shifted_apply(frame->scene, node_slot(placement->pelvis), &placement->pelvis_position,
                    v3_scale(frame->up, placement->pelvis_offset));
   for (size_t i = 0; i < placement->foot_count; i++) {
     lk_placed_foot *foot = &placement->feet[i];
+    lk_vec3 ankle = lk_foot_easy_goal(frame, foot, pelvis_offset);
     lk_limb_goal goal = {
-        v3_lerp(foot->pose.ankle, lk_foot_easy_goal(frame, foot, pelvis_offset), weight),
+        v3_lerp(foot->pose.ankle, v3_add_scaled(ankle, frame->up, placement->drop.value), weight),
         quat_mul(lk_quat_slerp(quat_identity(), foot->turn, weight), foot->pose.rotation),
         v3_scale(frame->up, KNEE_SWIVEL * weight * foot->lock.yaw.value),
         v3_scale(foot->heel_axis, -weight * foot->heel_raise.value)};
@@ -246,7 +275,8 @@ static void report_foot(const lk_placing *frame, lk_placed_foot *foot, bool is_p
   foot->state.position = v3_add_scaled(position, normal, -foot->pose.radii[point]);
   foot->state.contact = foot->pose.contact;
   bool is_down =
-      foot->height.has_ground && foot->height.pull == 1 && foot->height.jump_time_left == 0;
+      foot->height.has_ground && foot->height.pull == 1 && foot->height.jump_time_left == 0 &&
+      frame->placement->drop_time_left == 0;
   bool is_still = foot->pose.footing >= PLANTED_CONTACT && !foot->lock.is_dragged;
   // A foot without toes has nothing known to stand on once its ankle rises.
   float rise = foot->pose.sole - frame->base_height - foot->height.stance_floor;
@@ -260,9 +290,10 @@ static lk_status place(lk_foot_placement *placement, float dt, lk_error *error) 
   placement->is_running = is_placed; // a callback may reset it again
   placement->pelvis_offset = 0;
   if (is_placed) {
+    LK_TRY(find_level(&frame, error));
     LK_TRY(find_goals(&frame, error));
     float pelvis_offset = lk_pelvis_follow(&frame);
-    if (!isfinite(pelvis_offset)) {
+    if (!isfinite(pelvis_offset + placement->drop.value)) {
       return LK_FAIL(error, LK_ERROR_STATE, "the ground is too far from the feet");
     }
     write_pose(&frame, pelvis_offset);

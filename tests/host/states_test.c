@@ -95,6 +95,22 @@ static void running_out_of_memory_is_an_error_and_leaks_nothing(void) {
   close_state(source, &source_heap);
 }
 
+static int collect(lua_State *L) {
+  lua_gc(L, LUA_GCCOLLECT, 0);
+  return 0;
+}
+
+static void objects_collected_while_memory_is_out_are_freed(void) {
+  host_heap heap = {0};
+  lua_State *L = open_state(&heap);
+  run_lua(L, 0, "scene = require('limbik').scene(); scene:node(); collectgarbage(); scene = nil");
+  lua_pushcfunction(L, collect);
+  heap.fails_from = heap.allocations + 1;
+  (void)lua_pcall(L, 0, 0, 0); // some Luas pass on a finalizer's error
+  heap.fails_from = 0;
+  close_state(L, &heap);
+}
+
 // The collector sees a few bytes of each asset, so it has to be told of the rest.
 static void loading_in_a_loop_does_not_balloon(void) {
   host_heap heap = {0};
@@ -115,6 +131,7 @@ int main(void) {
   RUN(states_run_on_threads_at_once);
   RUN(a_state_without_io_os_or_package_will_do);
   RUN(running_out_of_memory_is_an_error_and_leaks_nothing);
+  RUN(objects_collected_while_memory_is_out_are_freed);
   RUN(loading_in_a_loop_does_not_balloon);
   return check_summary();
 }

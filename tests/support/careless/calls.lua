@@ -150,7 +150,7 @@ end
 takes([[ik.scene ik.memory scene:nodes scene:clone scene:mark_rest scene:reset node:position node:rotation node:scale
   node:world_position node:world_rotation node:version node:name node:scene node:parent node:children node:destroy
   node:exists node:limit vec3:unpack vec3:length vec3:normalized quat:unpack quat:inverse buffer:pointer buffer:bytes
-  chain:result chain:target chain:pole chain:joints chain:length aim:result twist:solve tree:solve tree:joints
+  chain:result chain:target chain:pole chain:joints chain:length aim:result aim:target aim:pole aim:joints twist:solve tree:solve tree:joints
   rig:steps rig:clone crowd:members clip:curve_names curve:keys skin:joints walker:teleport foot_placement:reset
   foot_placement:pelvis_offset bake_job:cancel]])
 takes([[ik.vec3 node:set_position node:set_scale node:set_world_position node:transform_point node:transform_vector
@@ -255,7 +255,7 @@ takes(
   with(playing, { weight = "share", mask = either(by_node, list("node")), additive = "flag", clip_ = "clip" })
 )
 takes("recorder:finish", with(reducing, { angle_tolerance = "dt" }))
-takes("ik.record", "rig", with(reducing, { duration_ = "dt", frame_rate = { 30 } }))
+takes("ik.record", "rig", with(reducing, { seconds_ = "dt", rate = { 30 } }))
 
 local function side_file(_, name)
   return name == "arm.bin" and gltf.pack({ 0, 1, 0, 0, 0, 2, 4, 6 }) or nil
@@ -266,7 +266,7 @@ end
 takes("ik.parse", text, { name = "name", read_file_ = method("callback", side_file) })
 takes("ik.asset", { scene_ = "scene", clips = list("clip"), skins = list("skin") })
 takes("asset:add_clip asset:remove_clip", "clip")
-takes("asset:serialize", { format = { "glb", "gltf", "bvh" }, clip = "clip", frame_rate = { 10 } })
+takes("asset:serialize", { format = { "glb", "gltf", "bvh" }, clip = "clip", rate = { 10 } })
 
 local judging = { feet = feet, up = "vector", ground_velocity = "vector", loop = "flag", rate = { 10, 30 } }
 local baking = { floor = "signed", ramp = "share", hard = "flag", heel_toe = "flag", height = "share" }

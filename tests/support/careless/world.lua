@@ -97,7 +97,6 @@ end
 -- A function that mostly gives what `answer` does, but may raise, yield, give rubbish or use the module.
 function World:callback(answer)
   return function(...)
-    self.called_back = true
     if self.depth < 3 and self:chance(self.wildness / 8) then
       self:pick({
         function()
@@ -145,7 +144,7 @@ end
 
 -- `wildness`, once the caller raises it from 0, is the share of values that are odd.
 local function new(seed)
-  local self = setmetatable({ random = support.random(seed), wildness = 0, depth = 0, pool = {}, kinds = {} }, World)
+  local self = setmetatable({ random = support.random(seed), wildness = 0, depth = 0, calls = 0, pool = {}, kinds = {} }, World)
   local asset = self:keep(assert(ik.parse(WALK)))
   local scene, clip = self:keep(asset.scene), self:keep(asset:clip(1))
   scene:find("Hips"):set_parent(scene:node({ name = "root" }))
