@@ -397,4 +397,33 @@ function suite.test_a_frame_makes_no_garbage()
   end)
 end
 
+function suite.test_in_a_rig_an_aim_without_a_target_is_idle()
+  local scene = ik.scene()
+  local neck, handle = scene:node(), scene:node({ position = { 1, 0, 0 } })
+  local head = scene:node({ parent = neck })
+  for _, root in ipairs({ head, neck }) do
+    local aim = ik.aim({ root = root, tip = head, target = handle })
+    local crowd = ik.crowd({ ik.rig({ steps = { aim } }) })
+    lu.assertIs(aim:target(), handle)
+    lu.assertIs(aim:joints()[1], root)
+    lu.assertNil(aim:pole())
+    crowd:update(0)
+    support.assert_near({ head:transform_vector(0, 0, 1) }, { 1, 0, 0 })
+    aim:set_target(nil)
+    crowd:update(0)
+    support.assert_near({ head:transform_vector(0, 0, 1) }, { 0, 0, 1 })
+    lu.assertFalse((aim:result()))
+    support.assert_error("cannot be changed", aim.set, aim, { tip = neck })
+  end
+end
+
+function suite.test_directions_may_be_named()
+  local head = ik.scene():node()
+  ik.aim({ tip = head, forward = "-x", up = "z", world_up = "-y" }):solve(0, 0, 5)
+  support.assert_near({ head:transform_vector(-1, 0, 0) }, { 0, 0, 1 })
+  support.assert_near({ head:transform_vector(0, 0, 1) }, { 0, -1, 0 })
+  support.assert_error("forward must be one of 'x'", ik.aim, { tip = head, forward = "w" })
+  support.assert_error("got a limbik.quat", ik.aim, { tip = head, forward = ik.quat() })
+end
+
 support.run(suite)

@@ -179,7 +179,11 @@ function suite.test_feet_stay_on_a_fast_lift()
     run(body, 0.5, 60, function(time)
       lift:set_position(0, speed * time, 0)
     end, function(time)
-      near({ place(body.feet[1].ankle)[2], body.placement:pelvis_offset() }, { speed * time + ANKLE, speed * time }, 2e-3)
+      near(
+        { place(body.feet[1].ankle)[2], body.placement:pelvis_offset() },
+        { speed * time + ANKLE, speed * time },
+        2e-3
+      )
     end)
   end
 end

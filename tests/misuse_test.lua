@@ -29,9 +29,11 @@ local LEFT_OUT = set_of("ik.load asset:save motion:time motion:position")
 -- These stop at the step that fails, after those before it have run.
 local PARTIAL = set_of("rig:update crowd:update ik.record ik.view ik.svg.pose ik.svg.strip")
 local SLOW = set_of("ik.view ik.svg.pose ik.svg.strip ik.svg.curves ik.remove_foot_sliding")
-local FREQUENT = set_of([[rig:update crowd:update walker:update foot_placement:update player:update chain:solve aim:solve
+local FREQUENT =
+  set_of([[rig:update crowd:update walker:update foot_placement:update player:update chain:solve aim:solve
   tree:solve twist:solve node:set_scale node:set_position node:set_limit]])
-local SLIPS = { "attempt to [^y]", "bad argument", "limbik/[%w_/]+%.?l?u?a?:%d+:", "stack overflow", "not enough memory" }
+local SLIPS =
+  { "attempt to [^y]", "bad argument", "limbik/[%w_/]+%.?l?u?a?:%d+:", "stack overflow", "not enough memory" }
 
 local names = {}
 for name in pairs(calls) do
@@ -143,9 +145,10 @@ local function call_once(world, report)
   if TRACE then
     io.stderr:write(("  "):rep(world.depth), name, " ", show(arguments, 4), "\n")
   end
-  local before, thread = poses(world), coroutine.create(function()
-    return call(support.unpack(arguments, 1, arguments.n))
-  end)
+  local before, thread =
+    poses(world), coroutine.create(function()
+      return call(support.unpack(arguments, 1, arguments.n))
+    end)
   local calls_before = world.calls
   world.depth = world.depth + 1
   local succeeded, result = coroutine.resume(thread)
@@ -211,11 +214,11 @@ local function largest_gap(a, b)
   return largest
 end
 
--- Walks for a few steps.
+-- Walks for a few steps, except with a walker, which would come back at another point in its gait.
 local function settle(world, pose, step)
   local player = world:get("player")
   local rig = ik.rig({ steps = { player, step } })
-  player:set({ time = 0 })
+  player:set({ time = 0, speed = step == world:get("walker") and 0 or 1 })
   for _ = 1, 70 do
     world.scene:restore_pose(pose)
     rig:update(0.04)

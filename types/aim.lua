@@ -12,11 +12,11 @@ function ik.rotate_for_target(joint, tip, target) end
 
 ---@class limbik.AimChanges
 ---@field target? limbik.Node|limbik.Vector|false A node or a world point.
----@field forward? limbik.Vector The line of sight, in the tip's space. Default +Z.
+---@field forward? limbik.Direction The line of sight, in the tip's space. Default +Z.
 ---@field offset? limbik.Vector Where that line starts, in the tip's space.
----@field up? limbik.Vector|false The axis to keep upright, in the tip's space. Default: none, for the shortest turn.
+---@field up? limbik.Direction|false The axis to keep upright, in the tip's space. Default: the shortest turn.
 ---@field pole? limbik.Node|limbik.Vector|false A node or a world point that `up` leans towards.
----@field world_up? limbik.Vector The direction that serves where there is no pole. Default +Y.
+---@field world_up? limbik.Direction The direction that serves where there is no pole. Default +Y.
 ---@field weight? number 0 to 1. Default 1.
 ---@field stiffness? number[]|false 0 (free) to 1 (never turns) for each joint from root to tip. Default: equal shares.
 ---@field start? "input"|"rest"|"last" Default "input".
@@ -45,9 +45,19 @@ function Aim:solve(target) end
 ---@param changes limbik.AimChanges
 function Aim:set(changes) end
 
----@param target limbik.Node|limbik.Vector
+---@param target limbik.Node|limbik.Vector|false|nil
 ---@overload fun(self: limbik.Aim, x: number, y: number, z: number)
 function Aim:set_target(target) end
+
+---@return limbik.Node|number[]|nil
+function Aim:target() end
+
+---@return limbik.Node|number[]|nil
+function Aim:pole() end
+
+---From the root to the tip.
+---@return limbik.Node[]
+function Aim:joints() end
 
 ---Measures the present pose against the point that was last aimed at.
 ---@return boolean reached

@@ -36,7 +36,7 @@ function ik.find_feet(scene) end
 
 ---@class limbik.BakeOptions
 ---@field feet? (limbik.FootOptions|limbik.Node|string)[] Default: `ik.find_feet`.
----@field up? limbik.Vector|"x"|"y"|"z"|"-x"|"-y"|"-z" Default: worked out from the clip.
+---@field up? limbik.Direction Default: worked out from the clip.
 ---@field floor? number A level floor at this height along `up`. Default: worked out, with steps and slopes.
 ---@field ground_velocity? limbik.Vector Of a planted foot, in units a second. Default: worked out.
 ---@field loop? boolean Whether the end joins the start. Default: whether the two poses match.

@@ -19,7 +19,7 @@ local ik = {}
 ---@field twist? number Radians about the line from root to target.
 ---@field soft? number 0 to 1: the share of the length over which the chain eases into full reach.
 ---@field stretch? number The share of their length by which bones may grow towards a far target.
----@field plane? limbik.Vector|false The world normal of the plane that joints turn in.
+---@field plane? limbik.Direction|false The world normal of the plane that joints turn in.
 ---@field middle? limbik.Node|false The knee or elbow of a two-bone chain that has helper joints.
 
 ---@class limbik.ChainOptions: limbik.ChainSettings
@@ -75,7 +75,7 @@ function Chain:pole() end
 ---Measured in the joint's rest frame, in radians.
 ---@class limbik.Limit
 ---@field type "hinge"|"cone"
----@field axis limbik.Vector What a hinge turns about, or the middle of a cone.
+---@field axis limbik.Direction What a hinge turns about, or the middle of a cone.
 ---@field min? number A hinge's least angle. Default -pi.
 ---@field max? number A hinge's greatest angle. Default pi.
 ---@field swing? number How far a cone's axis may tilt. Default pi.

@@ -24,8 +24,8 @@ local ik = {}
 ---@field root? limbik.Node What your game keeps on the ground. Without one, placement carries the character.
 ---@field feet? (limbik.PlacedFootOptions|limbik.Node|string)[] Default: `ik.find_feet`.
 ---@field pelvis? limbik.Node What is raised and lowered. Default: where the legs meet.
----@field up? limbik.Vector Default: the ground's, or +Y.
----@field forward? limbik.Vector The world direction in which straight knees bend. Default: towards the toes.
+---@field up? limbik.Direction Default: the ground's, or +Y.
+---@field forward? limbik.Direction The world direction in which straight knees bend. Default: towards the toes.
 
 ---Fits an animated character's feet to the ground, and holds planted feet still. A step of a rig.
 ---@class limbik.FootPlacement
@@ -62,7 +62,7 @@ function FootPlacement:reset() end
 ---@class limbik.SlidingOptions
 ---@field feet? (limbik.PlacedFootOptions|limbik.Node|string)[] Default: `ik.find_feet`.
 ---@field pelvis? limbik.Node Default: where the legs meet.
----@field up? limbik.Vector Default: worked out from the clip.
+---@field up? limbik.Direction Default: worked out from the clip.
 ---@field ground_velocity? limbik.Vector Of a planted foot. Default: zero, or worked out for an in-place clip.
 ---@field loop? boolean Whether the end joins the start. Default: whether the two poses match.
 ---@field rate? number Keys a second. Default: the clip's frame rate, or its first multiple from 30 up.

@@ -12,7 +12,7 @@ local Ground = {}
 ---@field node? limbik.Node The ground lies in this node's space, and carries feet as the node moves.
 
 ---@class limbik.PlaneOptions: limbik.GroundOptions
----@field normal? limbik.Vector Default: up.
+---@field normal? limbik.Direction Default: up.
 
 ---@class limbik.HeightfieldOptions: limbik.GroundOptions
 ---@field heights number[][]|number[]|limbik.Buffer A list of rows along X, or all rows end to end.

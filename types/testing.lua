@@ -81,7 +81,7 @@ function testing.assert_no_pops(motion, options) end
 ---@field tolerance? number A distance. Default 0.5% of the body's size.
 
 ---@class limbik.SlideOptions: limbik.FootAssertOptions
----@field up? limbik.Vector Default: the walker's, the foot placement's or the clip's, or +Y.
+---@field up? limbik.Direction Default: the walker's, the foot placement's or the clip's, or +Y.
 ---@field ground_velocity? limbik.Vector Of a treadmill. Default: none, or a clip's own.
 ---@field platform? limbik.Node|string A node that carries the feet.
 

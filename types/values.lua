@@ -5,6 +5,8 @@ local ik = {}
 
 -- A list of three numbers, or anything with `.x .y .z`. A function's last vector may also be three loose numbers.
 ---@alias limbik.Vector number[]|limbik.Vec3|{ x: number, y: number, z: number }|userdata
+---A vector, or the name of an axis.
+---@alias limbik.Direction limbik.Vector|"x"|"y"|"z"|"-x"|"-y"|"-z"
 -- The same, with a fourth number, `w`.
 ---@alias limbik.Rotation number[]|limbik.Quat|{ x: number, y: number, z: number, w: number }|userdata
 -- A list of numbers, a buffer, an FFI array of float or a LÖVE ByteData.

@@ -34,7 +34,7 @@ function ik.debug_lines(subject, out, options) end
 ---@field before? limbik.Asset|limbik.Clip Overlaid as a ghost. An asset's clips are matched by name, or else by place.
 ---@field seconds? number For which a rig is run. Default 10 in a page, 1 in a strip.
 ---@field rate? number Frames a second. Default 60, or a clip's own rate.
----@field up? "x"|"y"|"z"|"-x"|"-y"|"-z" Default: worked out.
+---@field up? limbik.Direction Default: worked out.
 ---@field title? string
 
 ---A page that plays the subject, and needs no other file. A rig is stepped to make it.

@@ -8,7 +8,7 @@ local ik = {}
 ---@field home? limbik.Vector|limbik.Node Where the foot rests, in the body's space. Default: where it is now.
 ---@field foot? limbik.Node Laid on the ground: the chain's tip, or a bone outside the leg, which follows the tip.
 ---@field ankle_height? number Of the chain's tip above the ground. Default 0.
----@field knee? limbik.Vector Which way the leg bends, in the body's space. Default: as it is bent now.
+---@field knee? limbik.Direction Which way the leg bends, in the body's space. Default: as it is bent now.
 
 ---@class limbik.PhaseTable
 ---@field phases number[] When in the cycle each leg lifts, from 0 to 1.
@@ -40,8 +40,8 @@ local ik = {}
 ---@class limbik.WalkerOptions: limbik.WalkerChanges
 ---@field body limbik.Node
 ---@field legs limbik.Leg[]
----@field up? limbik.Vector In world space, as the body stands now. Default: the ground's.
----@field forward? limbik.Vector Likewise. Default: worked out from the legs.
+---@field up? limbik.Direction In world space, as the body stands now. Default: the ground's.
+---@field forward? limbik.Direction Likewise. Default: worked out from the legs.
 
 ---Steps legs after a body that the script moves. A step of a rig.
 ---@class limbik.Walker
@@ -54,7 +54,7 @@ function ik.walker(options) end
 
 ---Makes a leg for each foot that `ik.find_feet` finds.
 ---@param scene limbik.Scene
----@param options? { feet?: (limbik.FootOptions|limbik.Node|string)[], up?: limbik.Vector }
+---@param options? { feet?: (limbik.FootOptions|limbik.Node|string)[], up?: limbik.Direction }
 ---@return limbik.Leg[] legs
 ---@return limbik.Node body The lowest node above all the legs.
 function ik.find_legs(scene, options) end

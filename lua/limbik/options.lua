@@ -58,8 +58,8 @@ local function suggestion(word, words)
   return nearest and ("; did you mean '%s'?"):format(nearest) or ""
 end
 
--- A list of the strings allowed, or kinds with "|" between: a type's name (see `type_of`), "any", "vector" (alone),
--- "number", "positive", "nonnegative", "fraction" or "count".
+-- A list of the strings allowed, or kinds with "|" between: a type's name (see `type_of`), "any", "number",
+-- "positive", "nonnegative", "fraction" or "count". "vector" and "direction" (or an axis's name) stand alone.
 ---@alias limbik.Kind string|string[]
 
 -- Gives `value` back, a vector as a list of three numbers, or raises an error.
@@ -69,8 +69,8 @@ end
 ---@param kind limbik.Kind
 ---@return any
 function options.argument(caller, name, value, kind)
-  if kind == "vector" then
-    return { native.vector(value, caller .. ": " .. name) }
+  if kind == "vector" or kind == "direction" then
+    return { native[kind](value, caller .. ": " .. name) }
   end
   local wanted, hint = {}, ""
   if type(kind) == "table" then

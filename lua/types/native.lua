@@ -35,6 +35,12 @@ function native.nearest_word(word, words) end
 ---@return number x, number y, number z
 function native.vector(value, what) end
 
+-- As `vector`, or the name of an axis. Refuses zero.
+---@param value any
+---@param what string
+---@return number x, number y, number z
+function native.direction(value, what) end
+
 ---@param scene limbik.Scene
 ---@param name "scalar"|"simd4"|"avx2"
 ---@return boolean is_supported

@@ -85,10 +85,10 @@ static bool play(lua_State *L, game *world) {
   lk_scene *scene = NULL;
   lk_node body = lk_lua_to_node(L, BODY, &scene);
   const lk_skin *skin = lk_lua_to(L, SKIN, "skin");
-  if (!scene || !skin || lk_skin_get(skin).joint_count > MOST_JOINTS) {
+  if (!scene || !skin || lk_skin_get_options(skin).joint_count > MOST_JOINTS) {
     return fail("the script must return a rig, a skin of at most 64 joints, and a node");
   }
-  size_t joints = lk_skin_get(skin).joint_count, allocations = world->memory.allocations;
+  size_t joints = lk_skin_get_options(skin).joint_count, allocations = world->memory.allocations;
   float matrices[MOST_JOINTS][16];
   lk_vec3 position;
   lk_error error;

@@ -96,7 +96,7 @@ lk_status lk_skin_create(lk_scene *scene, const lk_skin_options *options, lk_ski
   return LK_OK;
 }
 
-lk_skin_options lk_skin_get(const lk_skin *skin) {
+lk_skin_options lk_skin_get_options(const lk_skin *skin) {
   return (lk_skin_options){skin->name, skin->joints, skin->count,
                            (const float *)skin->inverse_binds};
 }

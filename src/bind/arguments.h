@@ -38,7 +38,9 @@ int lkb_check_list(lua_State *L, int index, const char *what);
 // One value: a list of numbers, or anything with .x .y .z (and .w). Quaternions are as given.
 lk_vec3 lkb_check_vec3(lua_State *L, int index, const char *what);
 lk_quat lkb_check_quat(lua_State *L, int index, const char *what);
-// One such value, or loose numbers. Advances `*index` past what was read.
+// A vector, or the name of an axis, such as "y" or "-z".
+lk_vec3 lkb_check_direction(lua_State *L, int index, const char *what);
+// One vector or quaternion, or loose numbers. Advances `*index` past what was read.
 lk_vec3 lkb_take_vec3(lua_State *L, int *index, const char *what);
 lk_quat lkb_take_quat(lua_State *L, int *index, const char *what);
 

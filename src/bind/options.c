@@ -145,6 +145,14 @@ bool lkb_option_vec3(lua_State *L, int table, const char *key, lk_vec3 *out) {
   return pop_option(L);
 }
 
+bool lkb_option_direction(lua_State *L, int table, const char *key, lk_vec3 *out) {
+  if (!lkb_push_option(L, table, key)) {
+    return false;
+  }
+  *out = lkb_check_direction(L, -1, key);
+  return pop_option(L);
+}
+
 bool lkb_option_quat(lua_State *L, int table, const char *key, lk_quat *out) {
   if (!lkb_push_option(L, table, key)) {
     return false;

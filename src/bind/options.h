@@ -18,6 +18,7 @@ bool lkb_option_boolean(lua_State *L, int table, const char *key, bool *out);
 bool lkb_option_choice(lua_State *L, int table, const char *key, const char *const *choices,
                        int *out);
 bool lkb_option_vec3(lua_State *L, int table, const char *key, lk_vec3 *out);
+bool lkb_option_direction(lua_State *L, int table, const char *key, lk_vec3 *out);
 bool lkb_option_quat(lua_State *L, int table, const char *key, lk_quat *out);
 // `scene` is as for lkb_check_node. When this is what finds the scene, the node stays on the stack
 // to keep it alive.

@@ -69,7 +69,8 @@ static void check_components(lua_State *L, int index, const char *what, int coun
   for (int i = 0; length > 0 && i < count; i++) {
     lua_rawgeti(L, index, i + 1);
   }
-  if (length == 0 && (!push_fields(L, index, count) || lua_isnil(L, top + 1))) {
+  bool is_rotation = lkb_to_value(L, index, &lkb_quat_type, sizeof(lkb_components)) != NULL;
+  if (length == 0 && (is_rotation || !push_fields(L, index, count) || lua_isnil(L, top + 1))) {
     lua_settop(L, top);
     lkb_fail_value(L, index, what,
                    count == 3 ? "a vector: three numbers, a list of them, or .x .y .z"
@@ -101,6 +102,17 @@ static inline void take_components(lua_State *L, int *index, const char *what, i
 lk_vec3 lkb_check_vec3(lua_State *L, int index, const char *what) {
   float v[3];
   check_components(L, index, what, 3, v);
+  return (lk_vec3){v[0], v[1], v[2]};
+}
+
+lk_vec3 lkb_check_direction(lua_State *L, int index, const char *what) {
+  static const char *const names[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
+  if (lua_type(L, index) != LUA_TSTRING) {
+    return lkb_check_vec3(L, index, what);
+  }
+  int choice = lkb_check_choice(L, index, what, names);
+  float v[3] = {0};
+  v[choice % 3] = choice < 3 ? 1 : -1;
   return (lk_vec3){v[0], v[1], v[2]};
 }
 

@@ -230,12 +230,12 @@ lk_status lk_foot_placement_create(lk_scene *scene, const lk_foot_placement_opti
   return finish(placement, add_feet(placement, options, error), out);
 }
 
-lk_foot_settings lk_foot_placement_settings(const lk_foot_placement *placement) {
+lk_foot_settings lk_foot_placement_get_options(const lk_foot_placement *placement) {
   return placement->settings;
 }
 
-lk_status lk_foot_placement_set(lk_foot_placement *placement, const lk_foot_settings *settings,
-                                lk_error *error) {
+lk_status lk_foot_placement_set_options(lk_foot_placement *placement,
+                                        const lk_foot_settings *settings, lk_error *error) {
   LK_TRY(placement_check_idle(placement, error));
   LK_TRY(check_settings(placement->step.scene, settings, error));
   lk_ground *old = placement->settings.ground;

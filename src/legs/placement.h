@@ -179,8 +179,8 @@ lk_status lk_foot_find_height(const lk_placing *frame, lk_placed_foot *foot, lk_
 // Gives the pelvis's offset.
 float lk_pelvis_follow(const lk_placing *frame);
 
-// For a character that is carried: how far up the ground is, however far. One level serves all feet,
-// so that they cannot stand at the top and the bottom of a cliff.
+// For a character that is carried: how far up the ground is, however far. One level serves all
+// feet, so that they cannot stand at the top and the bottom of a cliff.
 lk_status lk_placement_find_level(const lk_placing *frame, float *rise, lk_error *error);
 // Looks for ground within `range` of the character's own level, on the vertical through `point`.
 lk_status lk_foot_probe(const lk_placing *frame, lk_vec3 point, float range, float slope_span,

@@ -274,9 +274,8 @@ static void report_foot(const lk_placing *frame, lk_placed_foot *foot, bool is_p
   }
   foot->state.position = v3_add_scaled(position, normal, -foot->pose.radii[point]);
   foot->state.contact = foot->pose.contact;
-  bool is_down =
-      foot->height.has_ground && foot->height.pull == 1 && foot->height.jump_time_left == 0 &&
-      frame->placement->drop_time_left == 0;
+  bool is_down = foot->height.has_ground && foot->height.pull == 1 &&
+                 foot->height.jump_time_left == 0 && frame->placement->drop_time_left == 0;
   bool is_still = foot->pose.footing >= PLANTED_CONTACT && !foot->lock.is_dragged;
   // A foot without toes has nothing known to stand on once its ankle rises.
   float rise = foot->pose.sole - frame->base_height - foot->height.stance_floor;

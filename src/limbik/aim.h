@@ -28,12 +28,6 @@ typedef struct lk_aim_options {
   size_t stiffness_count; // 0 for equal shares
 } lk_aim_options;
 
-typedef struct lk_aim_result {
-  bool reached;
-  float angle; // from the line of sight to the target; radians
-  int iterations;
-} lk_aim_result;
-
 LK_API lk_aim_options lk_aim_defaults(void);
 LK_API lk_status lk_aim_create(lk_scene *scene, const lk_aim_options *options, lk_aim **out,
                                lk_error *error);
@@ -43,10 +37,11 @@ LK_API lk_status lk_aim_set_options(lk_aim *aim, const lk_aim_options *options, 
 LK_API lk_status lk_aim_set_target(lk_aim *aim, lk_target target, lk_error *error);
 
 // A NULL `target` means the aim's own; any other is used for this call alone. `result` may be NULL.
-// A failure leaves the pose as it was.
-LK_API lk_status lk_aim_solve(lk_aim *aim, const lk_target *target, lk_aim_result *result,
+// Its `distance` is the angle from the line of sight to the target, in radians. A failure leaves
+// the pose as it was.
+LK_API lk_status lk_aim_solve(lk_aim *aim, const lk_target *target, lk_solve_result *result,
                               lk_error *error);
 // Measures the present pose against the point that was last aimed at. All zero before any solve.
-LK_API lk_aim_result lk_aim_get_result(lk_aim *aim);
+LK_API lk_solve_result lk_aim_result(lk_aim *aim);
 
 #endif

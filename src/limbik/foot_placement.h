@@ -55,9 +55,10 @@ typedef struct lk_sole_state {
 LK_API lk_foot_placement_options lk_foot_placement_defaults(void);
 LK_API lk_status lk_foot_placement_create(lk_scene *scene, const lk_foot_placement_options *options,
                                           lk_foot_placement **out, lk_error *error);
-LK_API lk_foot_settings lk_foot_placement_settings(const lk_foot_placement *placement);
-LK_API lk_status lk_foot_placement_set(lk_foot_placement *placement,
-                                       const lk_foot_settings *settings, lk_error *error);
+// The options that may change.
+LK_API lk_foot_settings lk_foot_placement_get_options(const lk_foot_placement *placement);
+LK_API lk_status lk_foot_placement_set_options(lk_foot_placement *placement,
+                                               const lk_foot_settings *settings, lk_error *error);
 // From 0 (in the air) to 1; a foot is planted from 0.5 up. NULL goes back to the foot's curve, or
 // to 1 where there is no player.
 LK_API lk_status lk_foot_placement_set_contact(lk_foot_placement *placement, size_t foot,

@@ -42,8 +42,8 @@ LK_API lk_status lk_scene_save_pose(const lk_scene *scene, lk_pose **pose, lk_er
 LK_API lk_status lk_scene_restore_pose(lk_scene *scene, const lk_pose *pose, lk_error *error);
 
 // Whole poses, for every node in order of creation. `count` must be the number of nodes.
-LK_API lk_status lk_scene_get_transforms(const lk_scene *scene, lk_transform *out, size_t count,
-                                         lk_error *error);
+LK_API lk_status lk_scene_transforms(const lk_scene *scene, lk_transform *out, size_t count,
+                                     lk_error *error);
 LK_API lk_status lk_scene_set_transforms(lk_scene *scene, const lk_transform *transforms,
                                          size_t count, lk_error *error);
 // 16 floats a node, column-major.

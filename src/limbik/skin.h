@@ -19,7 +19,7 @@ LK_API lk_skin_options lk_skin_defaults(void);
 LK_API lk_status lk_skin_create(lk_scene *scene, const lk_skin_options *options, lk_skin **out,
                                 lk_error *error);
 // The arrays last as long as the skin.
-LK_API lk_skin_options lk_skin_get(const lk_skin *skin);
+LK_API lk_skin_options lk_skin_get_options(const lk_skin *skin);
 // Borrowed.
 LK_API lk_scene *lk_skin_scene(const lk_skin *skin);
 

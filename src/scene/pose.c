@@ -82,8 +82,8 @@ static lk_status check_count(const lk_scene *scene, size_t count, lk_error *erro
   return LK_OK;
 }
 
-lk_status lk_scene_get_transforms(const lk_scene *scene, lk_transform *out, size_t count,
-                                  lk_error *error) {
+lk_status lk_scene_transforms(const lk_scene *scene, lk_transform *out, size_t count,
+                              lk_error *error) {
   LK_TRY(check_count(scene, count, error));
   int32_t slot = scene->skeleton->first_created;
   for (size_t i = 0; i < count; i++, slot = scene->skeleton->links[slot].next_created) {

@@ -129,10 +129,12 @@ static lk_status check_nodes(lk_aim *aim, lk_error *error) {
   return LK_OK;
 }
 
+lk_status lk_aim_validate(lk_aim *aim, lk_error *error) {
+  return aim->revision == aim->step.scene->revision ? LK_OK : check_nodes(aim, error);
+}
+
 static lk_status validate(lk_aim *aim, const lk_target *target, lk_error *error) {
-  if (aim->revision != aim->step.scene->revision) {
-    LK_TRY(check_nodes(aim, error));
-  }
+  LK_TRY(lk_aim_validate(aim, error));
   if (target->type == LK_TARGET_NONE) {
     return LK_FAIL(error, LK_ERROR_STATE, "the aim has no target");
   }
@@ -214,7 +216,7 @@ lk_status lk_aim_set_target(lk_aim *aim, lk_target target, lk_error *error) {
   return LK_OK;
 }
 
-lk_status lk_aim_solve(lk_aim *aim, const lk_target *target, lk_aim_result *result,
+lk_status lk_aim_solve(lk_aim *aim, const lk_target *target, lk_solve_result *result,
                        lk_error *error) {
   target = target ? target : &aim->options.target;
   LK_TRY(validate(aim, target, error));
@@ -222,27 +224,42 @@ lk_status lk_aim_solve(lk_aim *aim, const lk_target *target, lk_aim_result *resu
     LK_TRY(lk_aim_share(aim, target, error));
   }
   if (result) {
-    *result = lk_aim_get_result(aim);
+    *result = lk_aim_result(aim);
   }
   return LK_OK;
 }
 
-lk_aim_result lk_aim_get_result(lk_aim *aim) {
+lk_solve_result lk_aim_result(lk_aim *aim) {
   const lk_aim_options *options = &aim->options;
   if (aim->iterations < 0 || !scene_has(aim->step.scene, options->tip)) {
-    return (lk_aim_result){0};
+    return (lk_solve_result){0};
   }
   const lk_matrix *world = scene_world(aim->step.scene, node_slot(options->tip));
   lk_vec3 zero = v3(0, 0, 0);
   lk_vec3 sight = v3_normalize_or(matrix_vector(world, options->forward), zero);
   lk_vec3 wanted = v3_sub(aim->aimed_at, matrix_point(world, options->offset));
   float angle = v3_angle(sight, v3_normalize_or(wanted, sight));
-  return (lk_aim_result){angle <= options->tolerance, angle, aim->iterations};
+  return (lk_solve_result){angle <= options->tolerance, angle, aim->iterations};
 }
 
+// An aim without a target is idle, and takes back its last turn.
 static lk_status update(lk_step *step, float dt, lk_error *error) {
   (void)dt;
-  return lk_aim_solve((lk_aim *)step, NULL, NULL, error);
+  lk_aim *aim = (lk_aim *)step;
+  if (aim->options.target.type != LK_TARGET_NONE) {
+    return lk_aim_solve(aim, NULL, NULL, error);
+  }
+  LK_TRY(lk_aim_validate(aim, error));
+  for (int32_t i = 0; i < aim->joint_count; i++) {
+    lk_input *input = &aim->joints[i].input;
+    lk_quat rotation = input_read(step->scene, input);
+    blocks_set_rotation(step->scene->local, input->slot, rotation, input->solved_by);
+    input->written = false;
+  }
+  scene_touch(step->scene, aim->joints[0].input.slot);
+  aim->iterations = -1;
+  aim->request.age = 1;
+  return LK_OK;
 }
 
 static uint32_t update_batch(lk_step *const *steps, size_t count, float dt) {

@@ -50,6 +50,9 @@ struct lk_aim {
 
 static inline lk_aim_joint *aim_tip(lk_aim *aim) { return &aim->joints[aim->joint_count - 1]; }
 
+// Checks that the joints and the pole are still there, and as they were.
+lk_status lk_aim_validate(lk_aim *aim, lk_error *error);
+
 // Solves simple aims whose nodes have been checked, each for its own entry of `targets`. Returns a
 // bit for each that it left untouched, for lk_aim_share.
 LK_DECLARE_KERNEL(uint32_t, lk_aim_simple,

@@ -63,11 +63,11 @@ static void test_lanes_give_the_bits_of_single_solves(void) {
   lk_transform expected[2 * AIMS], found[2 * AIMS];
   lk_scene *scene = make_aims(aims);
   for (int i = 0; i < AIMS; i++) {
-    lk_aim_result result;
+    lk_solve_result result;
     CHECK_OK(lk_aim_solve(aims[i], NULL, &result, NULL));
     CHECK(result.reached == (i % 7 >= 2));
   }
-  CHECK_OK(lk_scene_get_transforms(scene, expected, LK_COUNT(expected), NULL));
+  CHECK_OK(lk_scene_transforms(scene, expected, LK_COUNT(expected), NULL));
   release_aims(scene, aims);
 
   for (int isa = LK_ISA_SCALAR; isa <= (int)lk_best_isa(); isa++) {
@@ -80,7 +80,7 @@ static void test_lanes_give_the_bits_of_single_solves(void) {
     CHECK(steps[0]->object.kind->step->update_batch(steps, AIMS, 0) == (1U << 11 | 1U << 20));
     CHECK_OK(lk_aim_solve(aims[11], NULL, NULL, NULL));
     CHECK_OK(lk_aim_solve(aims[20], NULL, NULL, NULL));
-    CHECK_OK(lk_scene_get_transforms(scene, found, LK_COUNT(found), NULL));
+    CHECK_OK(lk_scene_transforms(scene, found, LK_COUNT(found), NULL));
     CHECK(memcmp((const char *)found, (const char *)expected, sizeof found) == 0);
     release_aims(scene, aims);
   }

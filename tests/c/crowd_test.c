@@ -80,7 +80,7 @@ static lk_status run_trial(const lk_allocator *allocator, void *data) {
   for (int i = 0; i < t->rigs; i++) {
     if (status == LK_OK) {
       check_rig(rigs[i], nodes, 0.001F * (float)i + 0.01F * FRAMES);
-      CHECK_OK(t->poses ? lk_scene_get_transforms(lk_rig_scene(rigs[i]), t->poses[i], NODES, NULL)
+      CHECK_OK(t->poses ? lk_scene_transforms(lk_rig_scene(rigs[i]), t->poses[i], NODES, NULL)
                         : LK_OK);
     }
     lk_release(rigs[i]);

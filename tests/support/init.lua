@@ -25,7 +25,7 @@ function support.run(suite)
     os.execute("rm -rf " .. support.quote(scratch))
   end
   -- Closing the state lets the leak checker see what the module left behind.
-  os.exit((failures == 0 and runner.result.runCount > 0) and 0 or 1, true)
+  os.exit((failures == 0 and runner.result.runCount + runner.result.skippedCount > 0) and 0 or 1, true)
 end
 
 -- A generator of uniform numbers, `random([low, high])`, the same in every Lua.

@@ -82,11 +82,8 @@ return function(ik)
 
   function ik.find_legs(scene, given)
     options.argument("find_legs", "scene", scene, "scene")
-    given = options.check("find_legs", given, { feet = "table", up = "vector" })
+    given = options.check("find_legs", given, { feet = "table", up = "direction" })
     local up = ik.vec3(given.up or { 0, 1, 0 })
-    if up:length() == 0 then
-      options.fail("find_legs", "up must not be zero")
-    end
     up = up:normalized()
     local feet = require("limbik.bake.feet").resolve(scene, given.feet, "find_legs")
     for _, foot in ipairs(feet) do

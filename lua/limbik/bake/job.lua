@@ -9,7 +9,7 @@ local stance = require("limbik.bake.stance")
 
 local OPTIONS = {
   feet = "table",
-  up = "any",
+  up = "direction",
   floor = "number",
   ground_velocity = "vector",
   loop = "boolean",
@@ -23,7 +23,6 @@ local OPTIONS = {
   predicate = "function",
 }
 
-local AXES = { "x", "y", "z", "-x", "-y", "-z" }
 local DEFAULT_SLICE = 1000
 
 ---@class limbik.BakeState
@@ -44,23 +43,6 @@ local Job = {}
 Job.__index = Job
 
 local jobs = {}
-
----@param caller string
----@param up any
----@return number[]
-local function up_vector(caller, up)
-  if type(up) == "string" then
-    options.argument(caller, "up", up, AXES)
-    local vector = { 0, 0, 0 }
-    vector[("xyz"):find(up:sub(-1), 1, true)] = #up == 1 and 1 or -1
-    return vector
-  end
-  local vector = options.argument(caller, "up", up, "vector")
-  if vector[1] == 0 and vector[2] == 0 and vector[3] == 0 then
-    options.fail(caller, "up must not be zero")
-  end
-  return vector
-end
 
 ---@generic T
 ---@param caller string
@@ -121,7 +103,7 @@ function jobs.start(caller, source, clip, given, at_rest)
   if placed then
     scene, legs, list = placed, legs_in(legs, placed)
   end
-  local up = settings.up ~= nil and up_vector(caller, settings.up) or nil
+  local up = settings.up
   local request = stance.describe(legs, list, up)
   request.up = up
   for _, key in ipairs({ "floor", "ground_velocity", "loop", "rate", "height" }) do

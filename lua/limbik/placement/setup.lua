@@ -16,8 +16,8 @@ local OPTIONS = {
   root = "node",
   feet = "table",
   pelvis = "node",
-  up = "vector",
-  forward = "vector",
+  up = "direction",
+  forward = "direction",
   ground = "ground",
   weight = "fraction",
   lock = "boolean",
@@ -137,9 +137,6 @@ function setup.assemble(caller, given, legs, clip)
   local up = given.up and ik.vec3(given.up):normalized()
     or given.ground and ik.vec3(native.ground_up(given.ground))
     or ik.vec3(0, 1, 0)
-  if up:length() == 0 then
-    options.fail(caller, "up must not be zero")
-  end
   local base = given.root or given.pelvis:parent()
   while base and not given.root and base:parent() do
     base = base:parent()

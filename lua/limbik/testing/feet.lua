@@ -100,7 +100,7 @@ end
 ---@param value any
 ---@param given? table
 function feet.assert_no_slide(value, given)
-  local allowed = { tolerance = "nonnegative", feet = "table", up = "vector", ground_velocity = "vector" }
+  local allowed = { tolerance = "nonnegative", feet = "table", up = "direction", ground_velocity = "vector" }
   allowed.platform = "node|string"
   local check = verdict.check("assert_no_slide", value, given, allowed)
   local take, settings, tracks, footing = check.take, check.options, chosen_feet(check)

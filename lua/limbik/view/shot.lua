@@ -22,7 +22,6 @@ local terrain = require("limbik.view.terrain")
 
 local shot = {}
 
-local UP = { x = { 1, 0, 0 }, y = { 0, 1, 0 }, z = { 0, 0, 1 } }
 local FLOOR_SAMPLES = 60
 -- A body is best seen from near its side; a bare chain is often built in the plane that faces front.
 local BODY_YAW, PLAIN_YAW = 1, 0.4
@@ -109,13 +108,13 @@ local function as_animated(frame)
 end
 
 ---@param take limbik.Take
----@param settings { name?: string, up?: string, before?: limbik.Take, figure?: limbik.Figure }
+---@param settings { name?: string, up?: number[], before?: limbik.Take, figure?: limbik.Figure }
 ---@return limbik.Shot
 function shot.of(take, settings)
   local shown, footing, before = settings.figure or figure.of(take), contacts.of(take), settings.before
   local up = ik.vec3(footing.up)
   if settings.up then
-    up = ik.vec3(UP[settings.up:sub(-1)]) * (#settings.up == 2 and -1 or 1)
+    up = ik.vec3(settings.up):normalized()
   end
   local made = { name = settings.name or "", take = take, figure = shown, footing = footing, up = up }
   made.trails, made.pitch = trails_of(take, footing), #footing.feet > 4 and HIGH_PITCH or LOW_PITCH
@@ -138,7 +137,7 @@ end
 ---@param more table<string, limbik.Kind>
 ---@return table<string, limbik.Kind>
 function shot.options(more)
-  more.clip, more.before, more.up = "clip|string|count", "asset|clip", { "x", "y", "z", "-x", "-y", "-z" }
+  more.clip, more.before, more.up = "clip|string|count", "asset|clip", "direction"
   more.seconds, more.rate, more.title = "positive", "positive", "string"
   return more
 end

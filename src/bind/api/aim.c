@@ -1,8 +1,6 @@
-#include "limbik/aim.h"
-
+#include "solve/aim.h"
 #include "bind/api/chain.h"
 #include "bind/bind.h"
-#include "scene/step.h"
 
 #include <limits.h>
 
@@ -15,7 +13,7 @@ static const char *const keys[] = {"root",  "tip",        "target",    "forward"
                                    "start", "iterations", "tolerance", NULL};
 
 static lk_aim *check_aim(lua_State *L) { return lkb_check_object(L, 1, &lkb_aim_type, "self"); }
-static lk_scene *scene_of(lk_aim *aim) { return ((lk_step *)aim)->scene; }
+static lk_scene *scene_of(lk_aim *aim) { return aim->step.scene; }
 
 static bool is_false(lua_State *L, int index) {
   return lua_isboolean(L, index) && !lua_toboolean(L, index);
@@ -25,15 +23,15 @@ static bool is_false(lua_State *L, int index) {
 static void read_options(lua_State *L, int table, lk_scene *scene, lk_aim_options *options) {
   lkb_option_target(L, table, "target", scene, &options->target);
   lkb_option_target(L, table, "pole", scene, &options->pole);
-  lkb_option_vec3(L, table, "forward", &options->forward);
+  lkb_option_direction(L, table, "forward", &options->forward);
   lkb_option_vec3(L, table, "offset", &options->offset);
-  lkb_option_vec3(L, table, "world_up", &options->world_up);
+  lkb_option_direction(L, table, "world_up", &options->world_up);
   lkb_option_float(L, table, "weight", &options->weight);
   lkb_option_float(L, table, "tolerance", &options->tolerance);
   lkb_option_integer(L, table, "iterations", 1, INT_MAX, &options->iterations);
   lkb_option_start(L, table, &options->start);
   if (lkb_push_option(L, table, "up")) {
-    options->up = is_false(L, -1) ? v3(0, 0, 0) : lkb_check_vec3(L, -1, "up");
+    options->up = is_false(L, -1) ? v3(0, 0, 0) : lkb_check_direction(L, -1, "up");
   }
   if (lkb_push_option(L, table, "stiffness")) {
     int list = lua_gettop(L);
@@ -42,11 +40,6 @@ static void read_options(lua_State *L, int table, lk_scene *scene, lk_aim_option
       options->stiffness = lkb_check_floats(L, list, "stiffness", options->stiffness_count);
     }
   }
-}
-
-static int push_result(lua_State *L, lk_aim_result result) {
-  return lkb_push_solve_result(L,
-                               &(lk_solve_result){result.reached, result.angle, result.iterations});
 }
 
 static int new_aim(lua_State *L) {
@@ -69,20 +62,23 @@ static int new_aim(lua_State *L) {
 static int solve(lua_State *L) {
   lk_aim *aim = check_aim(L);
   lk_target target = {0};
-  if (!lua_isnoneornil(L, 2)) {
+  if (lua_gettop(L) > 2 || !lua_isnoneornil(L, 2)) {
     lk_scene *scene = scene_of(aim);
     int index = 2;
     target = lkb_take_target(L, &index, "target", &scene);
   }
-  lk_aim_result result;
+  lk_solve_result result;
   lk_error error;
   lkb_check(L, lk_aim_solve(aim, target.type == LK_TARGET_NONE ? NULL : &target, &result, &error),
             &error);
-  return push_result(L, result);
+  return lkb_push_solve_result(L, &result);
 }
 
 static int set(lua_State *L) {
   lk_aim *aim = check_aim(L);
+  if (lkb_push_option(L, 2, "root") || lkb_push_option(L, 2, "tip")) {
+    lkb_fail(L, "an aim's root and tip cannot be changed; make another aim");
+  }
   lkb_check_options(L, 2, keys + FIXED_KEYS);
   lk_aim_options options = lk_aim_get_options(aim);
   read_options(L, 2, scene_of(aim), &options);
@@ -94,14 +90,41 @@ static int set(lua_State *L) {
 static int set_target(lua_State *L) {
   lk_aim *aim = check_aim(L);
   lk_scene *scene = scene_of(aim);
-  int index = 2;
-  lk_target target = lkb_take_target(L, &index, "target", &scene);
+  lk_target target =
+      lua_toboolean(L, 2) ? lkb_take_target(L, &(int){2}, "target", &scene) : (lk_target){0};
   lk_error error;
   lkb_check(L, lk_aim_set_target(aim, target, &error), &error);
   return 0;
 }
 
-static int result(lua_State *L) { return push_result(L, lk_aim_get_result(check_aim(L))); }
+static int last_result(lua_State *L) {
+  lk_solve_result result = lk_aim_result(check_aim(L));
+  return lkb_push_solve_result(L, &result);
+}
+
+static int own_target(lua_State *L) {
+  lk_aim *aim = check_aim(L);
+  lkb_push_target(L, scene_of(aim), aim->options.target);
+  return 1;
+}
+
+static int own_pole(lua_State *L) {
+  lk_aim *aim = check_aim(L);
+  lkb_push_target(L, scene_of(aim), aim->options.pole);
+  return 1;
+}
+
+static int joints(lua_State *L) {
+  lk_aim *aim = check_aim(L);
+  lua_createtable(L, aim->joint_count, 0);
+  for (int i = 0; i < aim->joint_count; i++) {
+    lk_error error;
+    lkb_check(L, lk_aim_validate(aim, &error), &error);
+    lkb_push_node(L, scene_of(aim), scene_node(scene_of(aim), aim->joints[i].input.slot));
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
 
 static int rotate_for_target(lua_State *L) {
   lk_scene *scene = NULL;
@@ -119,7 +142,8 @@ static int rotate_for_target(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"solve", solve}, {"set", set}, {"set_target", set_target}, {"result", result}, {NULL, NULL}};
+    {"solve", solve},       {"set", set},       {"set_target", set_target}, {"result", last_result},
+    {"target", own_target}, {"pole", own_pole}, {"joints", joints},         {NULL, NULL}};
 const lkb_type lkb_aim_type = {.name = "aim", .methods = methods};
 
 void lkb_open_aim(lua_State *L) {

@@ -103,7 +103,7 @@ static void read_options(lua_State *L, int table, lk_scene *scene, lk_chain_opti
   lk_vec3 *plane = &options->plane;
   if (is_cleared(L, table, "plane")) {
     *plane = v3(0, 0, 0);
-  } else if (lkb_option_vec3(L, table, "plane", plane) && plane->x == 0 && plane->y == 0 &&
+  } else if (lkb_option_direction(L, table, "plane", plane) && plane->x == 0 && plane->y == 0 &&
              plane->z == 0) {
     lkb_fail(L, "plane must be a normal other than zero, such as {0, 0, 1}");
   }

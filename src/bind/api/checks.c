@@ -35,11 +35,18 @@ static int vector(lua_State *L) {
   return lkb_push_vec3(L, lkb_check_vec3(L, 1, lkb_check_string(L, 2, "what")));
 }
 
+static int direction(lua_State *L) {
+  const char *what = lkb_check_string(L, 2, "what");
+  lk_vec3 v = lkb_check_direction(L, 1, what);
+  if (v.x == 0 && v.y == 0 && v.z == 0) {
+    lkb_fail_at_caller(L, lua_pushfstring(L, "%s must not be zero", what));
+  }
+  return lkb_push_vec3(L, v);
+}
+
 void lkb_open_checks(lua_State *L) {
-  static const luaL_Reg functions[] = {{"nearest_word", nearest_word},
-                                       {"fail", fail},
-                                       {"describe", describe},
-                                       {"vector", vector},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"nearest_word", nearest_word}, {"fail", fail},
+                                       {"describe", describe},         {"vector", vector},
+                                       {"direction", direction},       {NULL, NULL}};
   lkb_export_private(L, functions);
 }

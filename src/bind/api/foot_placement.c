@@ -68,8 +68,8 @@ static int new_placement(lua_State *L) {
   options.foot_count = (size_t)count;
   lkb_option_node(L, 1, "root", &scene, &options.root);
   lkb_option_float(L, 1, "floor", &options.floor);
-  lkb_option_vec3(L, 1, "up", &options.up);
-  lkb_option_vec3(L, 1, "forward", &options.forward);
+  lkb_option_direction(L, 1, "up", &options.up);
+  lkb_option_direction(L, 1, "forward", &options.forward);
   if (lkb_push_option(L, 1, "player")) {
     options.player = lkb_check_object(L, -1, &lkb_player_type, "player");
   }
@@ -104,7 +104,7 @@ static int set(lua_State *L) {
   // Reading the options may have run a finalizer that set another ground.
   settings.ground = lua_isnil(L, ground) ? placement->settings.ground : settings.ground;
   lk_error error;
-  lkb_check(L, lk_foot_placement_set(placement, &settings, &error), &error);
+  lkb_check(L, lk_foot_placement_set_options(placement, &settings, &error), &error);
   lkb_keep_ground(L, 1, ground);
   return 0;
 }

@@ -122,7 +122,7 @@ static int ground_plane(lua_State *L) {
     point = v3_scale(normal, lkb_check_float(L, 1, "height"));
   }
   if (!lua_isnil(L, 2)) {
-    lkb_option_vec3(L, 2, "normal", &normal);
+    lkb_option_direction(L, 2, "normal", &normal);
   }
   lkb_new_box(L, &lkb_ground_type);
   lk_ground *ground = NULL;

@@ -22,7 +22,7 @@ static lk_limit check_limit(lua_State *L, int table) {
   lkb_option_float(L, table, is_cone ? "twist_min" : "min", &limit.min);
   lkb_option_float(L, table, is_cone ? "twist_max" : "max", &limit.max);
   lkb_option_float(L, table, "swing", &limit.swing);
-  if (!lkb_option_vec3(L, table, "axis", &limit.axis)) {
+  if (!lkb_option_direction(L, table, "axis", &limit.axis)) {
     lkb_fail(L, "a limit needs an axis");
   }
   return limit;

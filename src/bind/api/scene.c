@@ -104,7 +104,7 @@ static int transforms(lua_State *L) {
   size_t count = lk_scene_node_count(scene);
   lkb_floats out = lkb_begin_output(L, 2, "out", count * TRANSFORM_FLOATS);
   lk_error error;
-  lkb_check(L, lk_scene_get_transforms(scene, (lk_transform *)out.data, count, &error), &error);
+  lkb_check(L, lk_scene_transforms(scene, (lk_transform *)out.data, count, &error), &error);
   lkb_end_output(L, &out);
   return 1;
 }

@@ -52,7 +52,7 @@ static int new_skin(lua_State *L) {
 
 static int list_joints(lua_State *L) {
   const lk_skin *skin = check_self(L);
-  lk_skin_options contents = lk_skin_get(skin);
+  lk_skin_options contents = lk_skin_get_options(skin);
   lua_createtable(L, (int)contents.joint_count, 0);
   for (int i = 0; i < (int)contents.joint_count; i++) {
     if (!lk_node_exists(lk_skin_scene(skin), contents.joints[i])) {
@@ -68,7 +68,7 @@ static int matrices(lua_State *L) {
   const lk_skin *skin = check_self(L);
   lk_scene *scene = lua_isnoneornil(L, 3) ? lk_skin_scene(skin)
                                           : lkb_check_object(L, 3, &lkb_scene_type, "scene");
-  size_t count = lk_skin_get(skin).joint_count;
+  size_t count = lk_skin_get_options(skin).joint_count;
   lkb_floats out = lkb_begin_output(L, 2, "out", count * MATRIX_FLOATS);
   lk_error error;
   lkb_check(L, lk_skin_matrices(skin, scene, out.data, count, &error), &error);
@@ -77,7 +77,7 @@ static int matrices(lua_State *L) {
 }
 
 static int inverse_bind_matrices(lua_State *L) {
-  lk_skin_options contents = lk_skin_get(check_self(L));
+  lk_skin_options contents = lk_skin_get_options(check_self(L));
   lkb_floats out = lkb_begin_output(L, 2, "out", contents.joint_count * MATRIX_FLOATS);
   memcpy(out.data, contents.inverse_bind_matrices, out.count * sizeof *out.data);
   lkb_end_output(L, &out);
@@ -85,7 +85,7 @@ static int inverse_bind_matrices(lua_State *L) {
 }
 
 static int get_name(lua_State *L) {
-  lua_pushstring(L, lk_skin_get(check_self(L)).name);
+  lua_pushstring(L, lk_skin_get_options(check_self(L)).name);
   return 1;
 }
 

@@ -150,7 +150,7 @@ static lk_leg_options read_leg(lua_State *L, int number, lk_scene *scene) {
   lkb_option_target(L, table, "home", scene, &leg.home);
   lkb_option_node(L, table, "foot", &scene, &leg.foot);
   lkb_option_float(L, table, "ankle_height", &leg.ankle_height);
-  lkb_option_vec3(L, table, "knee", &leg.knee);
+  lkb_option_direction(L, table, "knee", &leg.knee);
 
   (void)snprintf(what, sizeof what, "legs[%d].chain", number);
   leg.chain = lkb_check_object(L, lkb_push_field(L, table, "chain"), &lkb_chain_type, what);
@@ -184,8 +184,8 @@ static int walker_new(lua_State *L) {
   if (!lkb_option_node(L, 1, "body", &scene, &options.body)) {
     lkb_fail(L, "body is missing");
   }
-  lkb_option_vec3(L, 1, "up", &options.up);
-  lkb_option_vec3(L, 1, "forward", &options.forward);
+  lkb_option_direction(L, 1, "up", &options.up);
+  lkb_option_direction(L, 1, "forward", &options.forward);
   read_legs(L, scene, &options);
   kept_values kept = read_changeable(L, 1, &options);
 

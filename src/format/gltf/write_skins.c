@@ -101,7 +101,7 @@ static lk_status write_own_skins(lk_gltf_writer *writer, json_t *skins) {
   const json_t *old = json_object_get(writer->root, "skins");
   bool needs_root = false;
   for (size_t i = 0; i < asset->skin_count && !writer->failed; i++) {
-    lk_skin_options skin = lk_skin_get(asset->skins[i]);
+    lk_skin_options skin = lk_skin_get_options(asset->skins[i]);
     if (!is_whole(asset->scene, &skin)) {
       LK_TRY(drop_skin(writer, json_array_size(skins), &skin));
     } else if (i < json_array_size(old)) {

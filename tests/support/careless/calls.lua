@@ -153,9 +153,12 @@ takes([[ik.scene ik.memory scene:nodes scene:clone scene:mark_rest scene:reset n
   chain:result chain:target chain:pole chain:joints chain:length aim:result aim:target aim:pole aim:joints twist:solve tree:solve tree:joints
   rig:steps rig:clone crowd:members clip:curve_names curve:keys skin:joints walker:teleport foot_placement:reset
   foot_placement:pelvis_offset bake_job:cancel]])
-takes([[ik.vec3 node:set_position node:set_scale node:set_world_position node:transform_point node:transform_vector
+takes(
+  [[ik.vec3 node:set_position node:set_scale node:set_world_position node:transform_point node:transform_vector
   node:transform_direction node:inverse_transform_point node:inverse_transform_vector node:inverse_transform_direction
-  vec3:dot vec3:cross vec3:distance vec3:angle]], "vector")
+  vec3:dot vec3:cross vec3:distance vec3:angle]],
+  "vector"
+)
 takes("ik.quat node:set_rotation node:set_world_rotation quat:angle", "rotation")
 takes("ik.quat.axis_angle node:rotate vec3:lerp", "vector", "signed")
 takes("ik.quat.between", "vector", "vector")
@@ -205,8 +208,11 @@ takes("ik.crowd", either(list("rig", "rig", "step"), list("chain", "aim", "chain
 takes("rig:add rig:remove", either("step", "listener"))
 takes("crowd:add crowd:remove", either("step", "rig"))
 takes("rig:update crowd:update player:update walker:update foot_placement:update", "dt")
-takes([[tree:result walker:foot walker:state foot_placement:foot player:clip player:time player:weight player:finished
-  asset:clip]], "index")
+takes(
+  [[tree:result walker:foot walker:state foot_placement:foot player:clip player:time player:weight player:finished
+  asset:clip]],
+  "index"
+)
 
 local lying = { up = up, node = "node" }
 takes("ik.ground.plane", either("signed", "vector"), with(lying, { normal = "vector" }))

@@ -144,7 +144,8 @@ end
 
 -- `wildness`, once the caller raises it from 0, is the share of values that are odd.
 local function new(seed)
-  local self = setmetatable({ random = support.random(seed), wildness = 0, depth = 0, calls = 0, pool = {}, kinds = {} }, World)
+  local self =
+    setmetatable({ random = support.random(seed), wildness = 0, depth = 0, calls = 0, pool = {}, kinds = {} }, World)
   local asset = self:keep(assert(ik.parse(WALK)))
   local scene, clip = self:keep(asset.scene), self:keep(asset:clip(1))
   scene:find("Hips"):set_parent(scene:node({ name = "root" }))
