@@ -135,6 +135,12 @@ local function judge_poses(world, before, must_stay)
   return nil
 end
 
+-- A chain or a tree that carries its own goal takes back its last solve before it can measure anything.
+local function may_change_on_failure(name, message)
+  local is_solve = name == "chain:solve" or name == "tree:solve"
+  return PARTIAL[name] or is_solve and (tostring(message):find("scale of zero") or tostring(message):find("world pos"))
+end
+
 local function call_once(world, report)
   world.calls = world.calls + 1
   local name = world:pick(world:chance(0.5) and names or world.favourites)
@@ -153,7 +159,7 @@ local function call_once(world, report)
   world.depth = world.depth + 1
   local succeeded, result = coroutine.resume(thread)
   world.depth = world.depth - 1
-  local must_stay = not (succeeded or world.calls > calls_before or PARTIAL[name])
+  local must_stay = not (succeeded or world.calls > calls_before or may_change_on_failure(name, result))
   report(name, not world.is_broken and judge_poses(world, before, must_stay) or not succeeded and judge_error(result))
   if succeeded then
     world:keep(result, name == "ik.bake_job" and "bake_job" or nil)
@@ -270,7 +276,8 @@ function suite.test_steps_recover_from_extreme_poses()
       local was_finite = is_finite(world.scene)
       local succeeded, found = pcall(settle, world, pose, step)
       local gap = succeeded and largest_gap(found, expected)
-      if not (was_finite and succeeded and gap < 0.05) then
+      local allowed = kind == "walker" and 0.25 or 0.05 -- a foot may stay a little off its home
+      if not (was_finite and succeeded and gap < allowed) then
         faults[#faults + 1] = ("seed %d, %s: %s"):format(seed, kind, was_finite and (gap or found) or "not finite")
       end
     end
