@@ -126,8 +126,10 @@ function suite.test_lua_steps_run_on_the_calling_coroutine()
     seen[#seen + 1] = coroutine.running()
   end)
   local crowd = ik.crowd(members, { threads = 3 })
-  local routine = coroutine.create(crowd.update)
-  lu.assertTrue(coroutine.resume(routine, crowd, 0.1))
+  local routine = coroutine.create(function()
+    crowd:update(0.1)
+  end)
+  lu.assertTrue(coroutine.resume(routine))
   lu.assertEquals(seen, { routine })
 end
 

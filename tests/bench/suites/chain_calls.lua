@@ -1,5 +1,5 @@
 -- Chains called from Lua, beside CCD and FABRIK written in Lua: flat arrays, local functions and no garbage.
-local ik = require("limbik")
+local straight = require("straight")
 
 local sqrt = math.sqrt
 local TARGETS, ITERATIONS = 200, 20
@@ -111,29 +111,8 @@ local function textbook(bones)
   return solvers
 end
 
-local function general_targets(bones)
-  local targets = {}
-  for i = 1, TARGETS do
-    local tip = ik.vec3()
-    for _ = 1, bones do
-      local height, heading = 2 * math.random() - 1, 2 * math.pi * math.random()
-      local radius = sqrt(1 - height * height)
-      local axis = { radius * math.cos(heading), height, radius * math.sin(heading) }
-      tip = ik.quat.axis_angle(axis, math.random() * math.pi / 2) * (tip + { 0, 1, 0 })
-    end
-    targets[i] = { tip:unpack() }
-  end
-  return targets
-end
-
 local function ours(solver, bones)
-  local scene = ik.scene()
-  local root = scene:node()
-  local tip = root
-  for _ = 1, bones do
-    tip = scene:node({ parent = tip, position = { 0, 1, 0 } })
-  end
-  local chain = ik.chain({ root = root, tip = tip, solver = solver, start = "rest", tolerance = 1e-3 * bones })
+  local chain = straight.chain(solver, bones)
   return function(x, y, z)
     return chain:solve(x, y, z)
   end
@@ -159,7 +138,7 @@ return function(compare)
   math.randomseed(1)
   for _, solver in ipairs({ "ccd", "fabrik" }) do
     for _, bones in ipairs({ 3, 8, 32 }) do
-      local targets = general_targets(bones)
+      local targets = straight.targets(bones, TARGETS)
       compare({
         title = ("%s from Lua, %d bones, general targets"):format(solver:upper(), bones),
         includes = "the call, and from the rest pose to local rotations; tolerance 1e-3, at most 20 iterations",
