@@ -202,6 +202,32 @@ function suite.test_a_joint_at_its_stop_goes_round_the_other_way_without_a_pop()
   lu.assertTrue(chain:result())
 end
 
+function suite.test_a_gliding_target_that_stops_is_reached()
+  local random, stops = support.random(6), 0
+  for round = 1, 12 do
+    local nodes, wave = chains.build(chains.ROBOT.bones, chains.ROBOT), waves(random, 0.95)
+    local chain = chains.over(nodes, { start = round % 2 == 0 and "last" or "input" })
+    for frame = 1, 200 do
+      local target, waited = chains.legal_tip(chains.ROBOT, wave(frame / 200)), 0
+      while not chain:solve(target) do
+        waited = waited + 1
+        below(waited, 300, "solves of a target that stands still")
+      end
+      stops = stops + math.min(waited, 1)
+    end
+  end
+  lu.assertTrue(stops > 0)
+end
+
+function suite.test_a_journey_is_given_up_when_the_target_comes_back()
+  local nodes = chains.build({ 1 }, { limits = { chains.hinge(Z, -2.9, 2.9) } })
+  local chain = chains.over(nodes)
+  for step = -60, 80 do
+    local reached = chain:solve(maths.rotate(maths.axis_angle(Z, 3.4 - math.abs(step) * 0.02), Y))
+    lu.assertTrue(reached or step < 60)
+  end
+end
+
 function suite.test_position_and_orientation_together()
   local random, rig = support.random(6), chains.ROBOT
   for _, solver in ipairs({ "dls", "auto" }) do

@@ -12,7 +12,12 @@ static const float PLAIN_GAIN = 2;
 // A carried pose that misses by more than this sets off for a better one, if there is any.
 static const float STUCK_MISS = 0.01F;
 
-enum { RESTARTS_WHILE_GLIDING = 2, THOROUGH_DESCENTS = 4, FEW_ITERATIONS = 10 };
+enum {
+  RESTARTS_WHILE_GLIDING = 2,
+  TRIES_ON_THE_WAY = 3,
+  THOROUGH_DESCENTS = 4,
+  FEW_ITERATIONS = 10
+};
 
 static float wishes_change(const lk_body *body, const lk_wish *before) {
   float change = 0;
@@ -87,9 +92,12 @@ static bool advance(lk_body *body, const lk_stance *from, const lk_stance *to, f
   return false;
 }
 
-// Takes a stride towards the destination, on the target if the limits leave a way to.
-static lk_outcome travel(lk_body *body, lk_glide *glide, float stride) {
+// Takes a stride towards the destination, after looking for a nearer one in as many `tries`.
+static lk_outcome travel(lk_body *body, lk_glide *glide, float stride, int tries) {
   lk_outcome outcome = lk_dls_descend(body, glide->destination, LK_HASTY);
+  outcome =
+      lk_search_shortcut(body, glide->last, glide->restarts, tries, glide->destination, outcome);
+  glide->restarts += (uint32_t)tries;
   glide->is_travelling = !advance(body, glide->last, glide->destination, stride, body->pose);
   lk_outcome here = lk_dls_assess(body, body->pose);
   here.iterations = outcome.iterations;
@@ -154,7 +162,7 @@ static lk_outcome solve_afresh(lk_body *body, const lk_search *search, lk_outcom
 static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide, float change) {
   if (glide->is_travelling) {
     refit(body, glide->destination);
-    return travel(body, glide, pace_for(change));
+    return travel(body, glide, pace_for(change), search->restarts > 0 ? TRIES_ON_THE_WAY : 0);
   }
   if (search->continues && change > 0) {
     ease_off_limits(body, 4 * change, body->pose);
@@ -178,7 +186,7 @@ static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide
   bool leaves = finds_way_out(body, search, glide, change, outcome, fresh);
   if (leaves || is_far) {
     lk_stance_copy(body, leaves ? body->pose : carried, glide->destination);
-    return travel(body, glide, pace_for(change));
+    return travel(body, glide, pace_for(change), leaves ? search->restarts / 2 : 0);
   }
   lk_stance_copy(body, carried, body->pose);
   return outcome;
@@ -207,6 +215,8 @@ lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glid
   float change = catch_up(body, search, glide);
   lk_outcome outcome;
   bool jumps = !(change <= LONGEST_GLIDE);
+  // The end of a journey may be off a target that has moved meanwhile: that calls for a new search.
+  bool searches_fully = jumps || (change == 0 && !glide->is_travelling);
   if (jumps) {
     outcome = solve_afresh(body, search, lk_search_attempt(body, body->pose));
     glide->is_travelling = false;
@@ -220,7 +230,7 @@ lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glid
   // A solve cut short by very few iterations goes on in the next call, if it was asked to.
   bool is_cut_short = search->continues && body->iterations < FEW_ITERATIONS;
   glide->is_settled = !glide->is_travelling &&
-                      (outcome_reaches(body, outcome) || (!is_cut_short && (change == 0 || jumps)));
+                      (outcome_reaches(body, outcome) || (!is_cut_short && searches_fully));
   glide->is_known = true;
   glide->has_jumped = jumps;
   glide->cost = outcome.cost;

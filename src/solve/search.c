@@ -1,9 +1,11 @@
 #include "solve/search.h"
 
-enum { ROLL_ROUNDS = 6, RESTARTS_FOR_A_POLE = 6, RELAXING_ROUNDS = 3 };
+enum { ROLL_ROUNDS = 6, RESTARTS_FOR_A_POLE = 6, RELAXING_ROUNDS = 3, WAY_PIECES = 4 };
 
 // Radians in one round. A limit would cut a longer roll short somewhere far from the goal.
 static const float LONGEST_ROLL = 0.7F;
+// Of the way that is left. Changing course for less would make the joints dither.
+static const float WORTHWHILE_SHORTCUT = 0.9F;
 
 void lk_search_enlist_rotations(lk_body *body) {
   bool is_oriented = false;
@@ -177,4 +179,42 @@ lk_outcome lk_search_restart(lk_body *body, const lk_search *search, uint32_t fi
     }
   }
   return is_restarted ? relax(body, stance, best) : best;
+}
+
+// The joints move along arcs, so two poses that look alike can be a long way apart.
+static float way_between(lk_body *body, const lk_stance *from, const lk_stance *to) {
+  lk_stance *behind = body->spare[1], *ahead = body->spare[2];
+  float way = 0;
+  lk_stance_copy(body, from, ahead);
+  for (int left = WAY_PIECES; left > 0; left--) {
+    lk_stance_copy(body, ahead, behind);
+    lk_stance_blend(body, ahead, to, 1 / (float)left);
+    way += lk_stance_gap(body, behind, ahead);
+  }
+  return way;
+}
+
+lk_outcome lk_search_shortcut(lk_body *body, const lk_stance *from, uint32_t first, int tries,
+                              lk_stance *destination, lk_outcome best) {
+  lk_stance *tried = body->spare[0];
+  bool reaches = outcome_reaches(body, best), faces = reaches && faces_poles(body, destination);
+  float shortest = reaches ? way_between(body, from, destination) : INFINITY;
+  for (int i = 0; i < tries; i++) {
+    if (i == 0) {
+      lk_stance_copy(body, from, tried);
+    } else {
+      scatter_pose(body, first + (uint32_t)i, tried);
+    }
+    lk_outcome outcome = lk_search_attempt(body, tried);
+    if (!outcome_reaches(body, outcome) || (faces && !faces_poles(body, tried))) {
+      continue;
+    }
+    float way = way_between(body, from, tried);
+    if (way < WORTHWHILE_SHORTCUT * shortest) {
+      lk_stance_copy(body, tried, destination);
+      shortest = way;
+      best = outcome;
+    }
+  }
+  return best;
 }

@@ -20,6 +20,10 @@ lk_outcome lk_search_attempt(lk_body *body, lk_stance *stance);
 // `first`. Uses the spare stance 0.
 lk_outcome lk_search_restart(lk_body *body, const lk_search *search, uint32_t first,
                              lk_stance *stance, lk_outcome best);
+// Replaces `destination`, whose outcome is `best`, by a pose on target that is a shorter way from
+// `from`, if one of `tries` attempts finds any. Uses the spare stances 0 to 2.
+lk_outcome lk_search_shortcut(lk_body *body, const lk_stance *from, uint32_t first, int tries,
+                              lk_stance *destination, lk_outcome best);
 
 // Solves `body->pose`, which holds a first guess. After a small change to the problem, the answer
 // is near the last one.
