@@ -140,6 +140,25 @@ function suite.test_an_unreachable_target_is_neared_and_the_pose_then_holds_stil
   end
 end
 
+function suite.test_a_continued_pose_holds_still_under_non_uniform_scale()
+  local random, rig = support.random(7), chains.LIMITED.tail
+  for _, shape in ipairs({
+    { limits = rig.limits, parent = { scale = { 2, -1, 0.6 } } },
+    { scales = { { 1, 1.4, 0.7 }, { 1.3, 0.8, 1 } } },
+  }) do
+    for _ = 1, 10 do
+      local nodes, target = chains.build(rig.bones, shape), maths.scale(maths.random_direction(random), 6)
+      local chain = chains.over(nodes, { start = "last" })
+      chain:solve(target)
+      local points = chains.points(nodes)
+      for _ = 1, 5 do
+        chain:solve(target)
+        below(chains.greatest(maths.distance, points, chains.points(nodes)), 1e-5, "a joint's move")
+      end
+    end
+  end
+end
+
 local function waves(random, size)
   local rates, phases = {}, {}
   for i = 1, 21 do

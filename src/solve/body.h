@@ -94,6 +94,7 @@ typedef struct lk_glide {
   lk_stance *last, *start, *destination;
   lk_wish *wishes;
   double cost;
+  float unit, size; // the body's, in which the wishes and the cost are given
   uint32_t restarts;
   bool is_known, has_jumped, is_settled, is_travelling;
 } lk_glide;

@@ -19,15 +19,17 @@ enum {
   FEW_ITERATIONS = 10
 };
 
-static float wishes_change(const lk_body *body, const lk_wish *before) {
+// `scale` brings the points in `before` into this body's space.
+static float wishes_change(const lk_body *body, const lk_wish *before, float scale) {
   float change = 0;
   for (int32_t i = 0; i < body->effector_count; i++) {
     const lk_effector_state *effector = &body->effectors[i];
     const lk_wish *wish = &effector->wish;
     // Far away, it is the change of direction that moves the body.
-    float moved =
-        v3_distance(wish->position, before[i].position) / lk_max(v3_length(wish->position), 1);
-    moved += v3_distance(wish->pole, before[i].pole) / lk_max(v3_length(wish->pole), 1);
+    float moved = v3_distance(wish->position, v3_scale(before[i].position, scale)) /
+                  lk_max(v3_length(wish->position), 1);
+    moved +=
+        v3_distance(wish->pole, v3_scale(before[i].pole, scale)) / lk_max(v3_length(wish->pole), 1);
     moved += 0.5F * fabsf(wish->twist - before[i].twist);
     if (effector->turns) {
       moved += 0.2F * lk_freedom_distance(&(lk_freedom){0}, wish->rotation, before[i].rotation);
@@ -192,9 +194,25 @@ static lk_outcome follow(lk_body *body, const lk_search *search, lk_glide *glide
   return outcome;
 }
 
+// Under a non-uniform scale the body's size depends on its start pose. So a solve that starts from
+// the last result is given the same problem in other units.
+static bool is_only_remeasured(lk_body *body, const lk_glide *glide) {
+  if (wishes_change(body, glide->wishes, glide->unit / body->unit) > ROUNDING ||
+      lk_stance_gap(body, glide->last, body->start) > ROUNDING) {
+    return false;
+  }
+  double cost = lk_dls_assess(body, glide->last).cost;
+  return fabs(cost - glide->cost * glide->size / body->size) <= ROUNDING * fmax(cost, 1);
+}
+
 // How much the problem has changed since the last solve.
 static float catch_up(lk_body *body, const lk_search *search, lk_glide *glide) {
-  float change = glide->is_known ? wishes_change(body, glide->wishes) : INFINITY;
+  float change = glide->is_known ? wishes_change(body, glide->wishes, 1) : INFINITY;
+  if (glide->is_known && search->continues && body->size != glide->size &&
+      is_only_remeasured(body, glide)) {
+    lk_stance_copy(body, body->start, glide->last);
+    return 0;
+  }
   if (!(change <= LONGEST_GLIDE)) {
     return change;
   }
@@ -234,6 +252,8 @@ lk_outcome lk_glide_solve(lk_body *body, const lk_search *search, lk_glide *glid
   glide->is_known = true;
   glide->has_jumped = jumps;
   glide->cost = outcome.cost;
+  glide->unit = body->unit;
+  glide->size = body->size;
   lk_stance_copy(body, body->pose, glide->last);
   lk_stance_copy(body, body->start, glide->start);
   for (int32_t i = 0; i < body->effector_count; i++) {
