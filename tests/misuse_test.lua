@@ -1,5 +1,5 @@
--- Calls the whole module at random, as a careless script would. Nothing may crash or hang, poses stay finite, errors are
--- the module's own, and a refused call changes no pose. For longer runs, set LIMBIK_MISUSE_SEED (the first) and
+-- Calls the whole module at random, as a careless script would. Nothing may crash or hang, poses stay finite, errors
+-- are the module's own, and a refused call changes no pose. For longer runs, set LIMBIK_MISUSE_SEED (the first) and
 -- LIMBIK_MISUSE_SEEDS (how many); LIMBIK_MISUSE_TRACE=1 prints each call before it is made.
 local calls = require("support.careless.calls")
 local definitions = require("support.definitions")
@@ -10,6 +10,11 @@ local new_world = require("support.careless.world")
 local support = require("support")
 
 local suite = support.suite()
+
+-- With the compiler on, LuaJIT 2.1.0-beta3 can spin in its trace exits once the finalizers below are in use.
+if package.loaded.jit then
+  package.loaded.jit.off()
+end
 
 local FIRST_SEED = tonumber(os.getenv("LIMBIK_MISUSE_SEED")) or 1
 local SEEDS = tonumber(os.getenv("LIMBIK_MISUSE_SEEDS")) or 12
@@ -26,8 +31,9 @@ end
 
 -- Random paths would be written to, and limbik.testing has a suite of its own.
 local LEFT_OUT = set_of("ik.load asset:save motion:time motion:position")
--- These stop at the step that fails, after those before it have run.
-local PARTIAL = set_of("rig:update crowd:update ik.record ik.view ik.svg.pose ik.svg.strip")
+-- These stop at the step or the leg that fails, after those before it have been posed.
+local PARTIAL =
+  set_of("rig:update crowd:update walker:update walker:teleport ik.record ik.view ik.svg.pose ik.svg.strip")
 local SLOW = set_of("ik.view ik.svg.pose ik.svg.strip ik.svg.curves ik.remove_foot_sliding")
 local FREQUENT =
   set_of([[rig:update crowd:update walker:update foot_placement:update player:update chain:solve aim:solve
@@ -123,22 +129,16 @@ local function judge_error(message)
   return nil
 end
 
-local function judge_poses(world, before, must_stay)
+local function judge_poses(world, before, refusal)
   for scene, bytes in pairs(poses(world)) do
     if bytes ~= before[scene] and not is_finite(scene) then
       world.is_broken = true
       return "left a pose that is not finite"
-    elseif must_stay and before[scene] and bytes ~= before[scene] then
-      return "failed, but changed a pose"
+    elseif refusal and before[scene] and bytes ~= before[scene] then
+      return "changed a pose, though it failed with " .. refusal
     end
   end
   return nil
-end
-
--- A chain or a tree that carries its own goal takes back its last solve before it can measure anything.
-local function may_change_on_failure(name, message)
-  local is_solve = name == "chain:solve" or name == "tree:solve"
-  return PARTIAL[name] or is_solve and (tostring(message):find("scale of zero") or tostring(message):find("world pos"))
 end
 
 local function call_once(world, report)
@@ -159,8 +159,9 @@ local function call_once(world, report)
   world.depth = world.depth + 1
   local succeeded, result = coroutine.resume(thread)
   world.depth = world.depth - 1
-  local must_stay = not (succeeded or world.calls > calls_before or may_change_on_failure(name, result))
-  report(name, not world.is_broken and judge_poses(world, before, must_stay) or not succeeded and judge_error(result))
+  local must_stay = not (succeeded or world.calls > calls_before or PARTIAL[name])
+  local fault = not world.is_broken and judge_poses(world, before, must_stay and tostring(result))
+  report(name, fault or not succeeded and judge_error(result))
   if succeeded then
     world:keep(result, name == "ik.bake_job" and "bake_job" or nil)
   end

@@ -150,9 +150,9 @@ end
 takes([[ik.scene ik.memory scene:nodes scene:clone scene:mark_rest scene:reset node:position node:rotation node:scale
   node:world_position node:world_rotation node:version node:name node:scene node:parent node:children node:destroy
   node:exists node:limit vec3:unpack vec3:length vec3:normalized quat:unpack quat:inverse buffer:pointer buffer:bytes
-  chain:result chain:target chain:pole chain:joints chain:length aim:result aim:target aim:pole aim:joints twist:solve tree:solve tree:joints
+  chain:result chain:target chain:pole chain:joints chain:length aim:result twist:solve tree:solve tree:joints
   rig:steps rig:clone crowd:members clip:curve_names curve:keys skin:joints walker:teleport foot_placement:reset
-  foot_placement:pelvis_offset bake_job:cancel]])
+  foot_placement:pelvis_offset bake_job:cancel aim:target aim:pole aim:joints]])
 takes(
   [[ik.vec3 node:set_position node:set_scale node:set_world_position node:transform_point node:transform_vector
   node:transform_direction node:inverse_transform_point node:inverse_transform_vector node:inverse_transform_direction
