@@ -200,34 +200,3 @@ float lk_contacts_progress(const lk_contacts *c) {
 size_t lk_contacts_foot_count(const lk_contacts *c) { return (size_t)c->foot_count; }
 
 const lk_contact_findings *lk_contacts_findings(const lk_contacts *c) { return &c->findings; }
-
-// Hoare's selection.
-float lk_quantile(float *values, int count, float share) {
-  int wanted = int_min((int)(share * (float)count), count - 1);
-  int low = 0;
-  int high = count - 1;
-  uint32_t seed = 1;
-  while (low < high) {
-    // A scattered pivot, since motion is periodic and would defeat a regular one.
-    seed = (seed * 1664525U) + 1013904223U;
-    float pivot = values[low + (int)(((uint64_t)seed * (uint32_t)(high - low + 1)) >> 32)];
-    int i = low;
-    int j = high;
-    while (i <= j) {
-      while (values[i] < pivot) {
-        i++;
-      }
-      while (values[j] > pivot) {
-        j--;
-      }
-      if (i <= j) {
-        float moved = values[i];
-        values[i++] = values[j];
-        values[j--] = moved;
-      }
-    }
-    low = j < wanted ? i : low;
-    high = wanted < i ? j : high;
-  }
-  return values[wanted];
-}

@@ -5,6 +5,7 @@
 
 #include "anim/contact.h"
 #include "base/object.h"
+#include "math/quantile.h"
 #include "math/vec3.h"
 
 // A point touches while it is low and slow. These four were fitted to force plates.
@@ -84,9 +85,6 @@ void lk_contacts_tidy(lk_contacts *c);
 
 // Whether anything in the motion bears the body, wherever the floor is thought to be.
 bool lk_contacts_show_a_ground(const lk_contacts *c);
-
-// The value below which `share` of at least one value lie. Reorders them.
-float lk_quantile(float *values, int count, float share);
 
 static inline int int_min(int a, int b) { return a < b ? a : b; }
 static inline int int_max(int a, int b) { return a > b ? a : b; }

@@ -1,6 +1,7 @@
 #include "format/bvh_text.h"
 
 #include "anim/keys.h"
+#include "base/ascii.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,7 +10,6 @@
 enum { MOST_DIGITS = 18, LONGEST_QUOTE = 40 };
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static char lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
 
 // Text pasted from a web page has no-break spaces, in UTF-8 or as one byte.
 static size_t blank_size(const char *at, const char *end) {
@@ -61,12 +61,12 @@ bool lk_bvh_take(bvh_text *text, const char *word) {
   lk_bvh_skip_space(text);
   const char *at = text->at;
   for (; *word; word++, at++) {
-    if (at == text->end || lower(*at) != *word) {
+    if (at == text->end || lk_ascii_lower(*at) != *word) {
       return false;
     }
   }
   bool is_word = word[-1] >= 'a' && word[-1] <= 'z';
-  if (is_word && at < text->end && lower(*at) >= 'a' && lower(*at) <= 'z') {
+  if (is_word && at < text->end && lk_ascii_lower(*at) >= 'a' && lk_ascii_lower(*at) <= 'z') {
     return false;
   }
   text->at = at;
@@ -143,7 +143,7 @@ static inline const char *read_number(const char *at, const char *end, double *o
     return NULL;
   }
   if (at < end && *at != ' ') {
-    at = lower(*at) == 'e' ? read_exponent(at, end, &number) : at;
+    at = lk_ascii_lower(*at) == 'e' ? read_exponent(at, end, &number) : at;
     if (!ends_token(at, end) && *at != '}') {
       return NULL;
     }

@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "platform/file.h"
 
 #include <stdarg.h>
@@ -42,7 +43,7 @@ bool lk_path_has_extension(const char *path, const char *extension) {
     return false;
   }
   for (at++; *at; at++, extension++) {
-    if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *extension) {
+    if (lk_ascii_lower(*at) != *extension) {
       return false;
     }
   }

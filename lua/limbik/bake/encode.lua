@@ -1,16 +1,9 @@
 -- Plain data as JSON or Lua text. Strings come out as data, whatever bytes they hold.
+local strings = require("limbik.strings")
+
 local encode = {}
 
 local REPLACEMENT = "\239\191\189"
-local SEQUENCES = {
-  "^[\194-\223][\128-\191]",
-  "^\224[\160-\191][\128-\191]",
-  "^[\225-\236\238\239][\128-\191][\128-\191]",
-  "^\237[\128-\159][\128-\191]",
-  "^\240[\144-\191][\128-\191][\128-\191]",
-  "^[\241-\243][\128-\191][\128-\191][\128-\191]",
-  "^\244[\128-\143][\128-\191][\128-\191]",
-}
 -- LuaJIT refuses a function with more than 65,536 tables in it, so long lists get functions of their own.
 local MOST_INLINE_ITEMS = 1000
 
@@ -20,13 +13,8 @@ local MOST_INLINE_ITEMS = 1000
 function encode.utf8(text)
   return (
     text:gsub("[\128-\255][\128-\191]*", function(run)
-      for _, sequence in ipairs(SEQUENCES) do
-        local valid = run:match(sequence)
-        if valid then
-          return #valid == #run and run or valid .. REPLACEMENT
-        end
-      end
-      return REPLACEMENT
+      local valid = strings.leading_utf8(run) or ""
+      return valid == run and run or valid .. REPLACEMENT
     end)
   )
 end

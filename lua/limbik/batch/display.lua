@@ -1,4 +1,5 @@
 -- What `limbik bake` shows: progress, messages and the summary.
+local counted = require("limbik.strings").counted
 local encode = require("limbik.bake.encode")
 local native = require("limbik.native")
 
@@ -88,13 +89,6 @@ local function aligned(rows)
     lines[i] = table.concat(row, "  "):match("^.*%S") .. "\n"
   end
   return table.concat(lines)
-end
-
----@param count integer
----@param noun string
----@return string
-local function counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
 ---@param results limbik.BakeResult[]

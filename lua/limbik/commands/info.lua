@@ -1,3 +1,4 @@
+local counted = require("limbik.strings").counted
 local ik = require("limbik")
 
 local REPORT_VERSION = 1
@@ -67,13 +68,6 @@ end
 local function label(list, index)
   local name = list[index].name
   return name and name ~= "" and name or ("(unnamed %d)"):format(index)
-end
-
----@param count integer
----@param noun string
----@return string
-local function counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
 ---@param joints { name: string?, parent: integer? }[]

@@ -1,5 +1,6 @@
 -- Test results as text, TAP and JUnit XML. LuaUnit's own outputs cover one file, and do not escape names.
 local markup = require("limbik.view.markup")
+local strings = require("limbik.strings")
 
 ---@class limbik.TestFormat
 ---@field start? string
@@ -23,14 +24,8 @@ end
 ---@return string
 local function summary(results)
   local counts = tally(results)
-  local errors = counts.error == 1 and "error" or "errors"
-  return ("%d passed, %d failed, %d %s, %d skipped"):format(
-    counts.passed,
-    counts.failed,
-    counts.error,
-    errors,
-    counts.skipped
-  )
+  local errors = strings.counted(counts.error --[[@as integer]], "error")
+  return ("%d passed, %d failed, %s, %d skipped"):format(counts.passed, counts.failed, errors, counts.skipped)
 end
 
 ---@param prefix string

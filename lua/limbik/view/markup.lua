@@ -1,38 +1,23 @@
 -- Makes any bytes safe as text in HTML, SVG, XML and JSON.
+local strings = require("limbik.strings")
+
 local markup = {}
 
 local REPLACEMENT = "\239\191\189"
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }
-local TAIL = "[\128-\191]"
--- Well-formed UTF-8, without U+FFFE and U+FFFF, which XML forbids.
-local SEQUENCES = {
-  "^[\194-\223]" .. TAIL,
-  "^\224[\160-\191]" .. TAIL,
-  "^[\225-\236\238]" .. TAIL .. TAIL,
-  "^\237[\128-\159]" .. TAIL,
-  "^\239[\128-\190]" .. TAIL,
-  "^\239\191[\128-\189]",
-  "^\240[\144-\191]" .. TAIL .. TAIL,
-  "^[\241-\243]" .. TAIL .. TAIL .. TAIL,
-  "^\244[\128-\143]" .. TAIL .. TAIL,
-}
+local NOT_IN_XML = "^\239\191[\190\191]" -- U+FFFE and U+FFFF
 
 ---@param bytes string one byte above 127, and the continuation bytes after it
 ---@return string
 local function repair(bytes)
-  for _, sequence in ipairs(SEQUENCES) do
-    local valid = bytes:match(sequence)
-    if valid then
-      return valid .. REPLACEMENT:rep(#bytes - #valid)
-    end
-  end
-  return REPLACEMENT:rep(#bytes)
+  local valid = not bytes:find(NOT_IN_XML) and strings.leading_utf8(bytes) or ""
+  return valid .. REPLACEMENT:rep(#bytes - #valid)
 end
 
 ---@param text string
 ---@return string
 local function printable(text)
-  return (text:gsub("[\128-\255]" .. TAIL .. "*", repair):gsub("[^\t\n -\255]", REPLACEMENT))
+  return (text:gsub("[\128-\255][\128-\191]*", repair):gsub("[^\t\n -\255]", REPLACEMENT))
 end
 
 -- For element content and quoted attributes.

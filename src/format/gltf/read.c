@@ -1,7 +1,7 @@
 // Opens a glTF: its container, version and buffers.
 #include "format/formats.h"
+#include "format/gltf/read_linked.h"
 #include "format/gltf/reader.h"
-#include "format/gltf/uri.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// What a glTF's URIs stand for, and which of them may be read.
+// A glTF's URIs, to and from the paths and bytes that they stand for.
 #ifndef LK_FORMAT_GLTF_URI_H
 #define LK_FORMAT_GLTF_URI_H
 
@@ -15,9 +15,8 @@ typedef enum lk_uri_kind {
 
 // Gives the path decoded, with "/" between its parts, and no ".." but at its start.
 lk_status lk_uri_resolve(const char *uri, lk_uri_kind *kind, lk_path *path, lk_error *error);
-// `out` must be empty, and is the caller's to free in any case.
-lk_status lk_uri_read(const lk_side_files *files, const char *uri, size_t limit, lk_bytes *out,
-                      lk_error *error);
+// The bytes of a data URI, into an empty `out`.
+lk_status lk_uri_decode_data(const char *uri, lk_bytes *out, lk_error *error);
 
 // These append to `out`.
 lk_status lk_uri_of_data(const char *media_type, lk_span data, lk_bytes *out, lk_error *error);

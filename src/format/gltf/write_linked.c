@@ -1,4 +1,5 @@
 // Side files. A save never overwrites one: what cannot stand beside the output is embedded in it.
+#include "format/gltf/read_linked.h"
 #include "format/gltf/uri.h"
 #include "format/gltf/writer.h"
 

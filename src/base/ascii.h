@@ -1,0 +1,9 @@
+#ifndef LK_BASE_ASCII_H
+#define LK_BASE_ASCII_H
+
+// Unlike tolower, the same in every locale.
+static inline char lk_ascii_lower(char c) {
+  return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+#endif
