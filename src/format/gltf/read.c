@@ -1,5 +1,6 @@
 // Opens a glTF: its container, version and buffers.
 #include "format/formats.h"
+#include "format/gltf/glb.h"
 #include "format/gltf/read_linked.h"
 #include "format/gltf/reader.h"
 
