@@ -31,9 +31,11 @@ function script.run(path, arguments)
   package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(folder, folder, package.path)
   local before = _G.arg or {}
   _G.arg = { [-2] = before[-2] or before[0], [-1] = "run", [0] = path, unpack(arguments) }
-  return xpcall(function()
+  -- Not a tail call, or LuaJIT would lose the name at which the traceback stops.
+  local ok, result = xpcall(function()
     return chunk(unpack(arguments))
   end, script.traceback)
+  return ok, result
 end
 
 return script
