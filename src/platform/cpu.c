@@ -2,7 +2,6 @@
 
 lk_isa lk_best_isa(void) {
 #ifdef LK_HAVE_AVX2
-  __builtin_cpu_init();
   if (__builtin_cpu_supports("avx2")) {
     return LK_ISA_AVX2;
   }
