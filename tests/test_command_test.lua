@@ -63,6 +63,15 @@ function suite.test_failures_and_errors_show_their_own_file_and_line()
   has(out, "1 passed, 1 failed, 6 errors")
 end
 
+function suite.test_an_error_that_names_no_line_is_given_one_and_no_line_is_repeated()
+  local text = "return { test_a = function()\nerror({}) end, test_b = function()\nerror('bare', 0) end,"
+    .. "test_c = function()\nerror('placed') end }"
+  local _, out = support.limbik("test", project({ ["a_test.lua"] = text }))
+  for line = 2, 4 do
+    lu.assertEquals(select(2, out:gsub("a_test%.lua:" .. line .. ":", "")), 1, out)
+  end
+end
+
 function suite.test_files_do_not_see_each_other()
   local text = "assert(not Leak) Leak = true return { test_a = function() assert(require('own') == '%s') end }"
   local root = project({

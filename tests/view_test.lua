@@ -177,6 +177,7 @@ function suite.test_the_command_shows_a_scripts_own_file_and_line()
     ["error('at once')"] = "rig.lua:3: at once",
     ["return ik.rig({ scene = scene, steps = { function()\nerror('later') end } })"] = "rig.lua:4: later",
     ["return ik.rig({ scene = scene, steps = { function()\nroot:set_position('x') end } })"] = "rig.lua:4:",
+    ["return { scene = scene, update = function()\nerror('no place', 0) end }"] = "rig.lua:4:",
     ["return ("] = "rig.lua:3:",
     [""] = "returns nothing to show",
     ["return 5"] = "rig.lua: expected a rig",
@@ -197,8 +198,10 @@ function suite.test_the_command_on_files()
   has(support.read(page), '"before":{"figure":1')
   lu.assertEquals(support.limbik("view", path, "-o", page .. ".svg"), 0)
   has(support.read(page .. ".svg"), "^<svg ", true)
+  local other = support.write(support.scratch("other.BVH"), bvh)
   for message, words in pairs({
     ["is an input"] = { path, "-o", path },
+    ["a page or a picture"] = { path, "-o", other },
     ["missing.bvh"] = { support.scratch("missing.bvh") },
     ["shows one file"] = { path, page },
     ["nowhere"] = { path, "-o", support.scratch("nowhere/x.html") },
@@ -207,7 +210,13 @@ function suite.test_the_command_on_files()
     lu.assertEquals(status, 1)
     has(err, message)
   end
-  lu.assertEquals(support.read(path), bvh)
+  lu.assertEquals({ support.read(path), support.read(other) }, { bvh, bvh })
+end
+
+function suite.test_the_command_prints_a_page_apart_from_what_the_script_prints()
+  local script = support.write(support.scratch("noisy.lua"), PRELUDE .. "print('noise') return scene")
+  local status, out, err = support.limbik("view", script, "-o", "-")
+  lu.assertEquals({ status, out:sub(1, 15), out:sub(-8), err }, { 0, "<!doctype html>", "</html>\n", "noise\n" })
 end
 
 function suite.test_the_command_leaves_a_gltfs_folder_only_when_allowed()

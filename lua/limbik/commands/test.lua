@@ -50,17 +50,6 @@ local function find_files(paths)
   return files, is_named
 end
 
--- What tests print must not get into a report that a program will read.
-local function print_to_stderr()
-  io.output(io.stderr)
-  rawset(_G, "print", function(...)
-    for i = 1, select("#", ...) do
-      io.stderr:write(i > 1 and "\t" or "", tostring((select(i, ...))))
-    end
-    io.stderr:write("\n")
-  end)
-end
-
 ---@class limbik.TestArguments
 ---@field paths string[]
 ---@field format string
@@ -82,7 +71,7 @@ local function run_files(args)
   end
   local files, is_named = find_files(args.paths)
   if shown ~= formats.text then
-    print_to_stderr()
+    require("limbik.script").print_to_stderr()
   end
   io.stdout:write(shown.start or "")
   for _, path in ipairs(files) do

@@ -1,5 +1,8 @@
 local ik = require("limbik")
 local native = require("limbik.native")
+local script = require("limbik.script")
+
+local INPUT_EXTENSIONS = { bvh = true, gltf = true, glb = true, vrm = true, fbx = true, lua = true }
 
 ---@param text string
 ---@return number? value, string? problem
@@ -29,7 +32,7 @@ end
 ---@param arguments string[]
 ---@return any
 local function run_script(path, arguments)
-  local ok, result = require("limbik.script").run(path, arguments)
+  local ok, result = script.run(path, arguments)
   if not ok then
     error(result, 0)
   elseif result == nil then
@@ -62,7 +65,35 @@ end
 ---@param output string
 ---@return string
 local function render(subject, options, output)
-  return (output:lower():find("%.svg$") and ik.svg.strip or ik.view)(subject, options)
+  local ok, result, calls = script.call(function()
+    return (output:lower():find("%.svg$") and ik.svg.strip or ik.view)(subject, options)
+  end)
+  return ok and result or error(script.describe(result, calls), 0)
+end
+
+---@param output string
+---@param args table<string, any>
+local function check_output(output, args)
+  if native.same_file(output, args.file) or args.before and native.same_file(output, args.before) then
+    error(output .. " is an input; name another file with -o", 0)
+  elseif INPUT_EXTENSIONS[output:lower():match("%.(%w+)$")] then
+    error(("view writes a page or a picture, not %s; name an .html or .svg file with -o"):format(output), 0)
+  end
+end
+
+---@param output string
+---@param text string
+local function write(output, text)
+  if output == "-" then
+    assert(io.stdout:write(text))
+    assert(io.stdout:flush())
+    return
+  end
+  local written, problem = native.write_file(output, text)
+  if not written then
+    error(problem, 0)
+  end
+  print("wrote " .. output)
 end
 
 return {
@@ -73,7 +104,7 @@ return {
     command:argument("file", "A BVH, glTF or FBX file, or a Lua script that returns its rig.")
     command:argument("arguments", "Passed to the script."):args("*")
     command
-      :option("-o --output", "The page, or an .svg strip. Default: the file's name with .html, here.")
+      :option("-o --output", "The page (- prints it), or an .svg strip. Default: the file's name with .html, here.")
       :argname("<file>")
     command:option("--clip", "Only this clip: a name, or a number from 1."):argname("<clip>")
     command:option("--before", "Overlay the clips of this file, such as the original of a clean-up."):argname("<file>")
@@ -89,20 +120,17 @@ return {
     local name = args.file:match("[^/\\]*$")
     local is_script = name:lower():find("%.lua$")
     local output = args.output or name:gsub("(.)%.[^.]*$", "%1") .. ".html"
-    if native.same_file(output, args.file) or args.before and native.same_file(output, args.before) then
-      error(output .. " is an input; name another file with -o", 0)
-    elseif args.arguments[1] and not is_script then
+    check_output(output, args)
+    if args.arguments[1] and not is_script then
       error(("view shows one file, but was also given '%s'; name the page with -o"):format(args.arguments[1]), 0)
+    elseif output == "-" then
+      script.print_to_stderr()
     end
     local subject = is_script and run_script(args.file, args.arguments) or load_asset(args.file, args.allow_outside)
     local options = { title = name, seconds = args.seconds, rate = args.rate, up = args.up }
     options.clip, options.before =
       clip_named(subject, args.clip), args.before and load_asset(args.before, args.allow_outside)
-    local written, problem = native.write_file(output, render(subject, options, output))
-    if not written then
-      error(problem, 0)
-    end
-    print("wrote " .. output)
+    write(output, render(subject, options, output))
     return 0
   end,
 }

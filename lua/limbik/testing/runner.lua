@@ -17,18 +17,6 @@ local run_by_instances = LuaUnit.runSuiteByInstances
 local STATUSES = { SUCCESS = "passed", FAIL = "failed", ERROR = "error", SKIP = "skipped" }
 local EXIT = "the test file called os.exit"
 
--- The message, and for an error the calls in the user's own files that led to it.
----@param node { status: string, msg: string?, stackTrace: string? }
----@return string?
-local function message_of(node)
-  local lines = { node.msg }
-  for line in (node.status == "ERROR" and node.stackTrace or ""):gmatch("\t([^\n]*)") do
-    local is_own = line:find(":%d+:") and not (line:find("^limbik/") or line:find("luaunit%.lua:"))
-    lines[#lines + 1] = is_own and "  " .. line or nil
-  end
-  return lines[1] and table.concat(lines, "\n")
-end
-
 ---@param name string
 ---@param patterns string[]
 ---@return boolean
@@ -52,7 +40,7 @@ end
 ---@param node table
 local function report(file, name, node)
   local status, seconds = STATUSES[node.status], node.duration or 0
-  file.report({ file = file.path, name = name, status = status, message = message_of(node), seconds = seconds })
+  file.report({ file = file.path, name = name, status = status, message = node.msg, seconds = seconds })
 end
 
 -- A LuaUnit output that hands each result on.
@@ -73,6 +61,28 @@ local function listener_for(file)
   return listener
 end
 
+-- LuaUnit's own traceback is empty for an error whose text names no line.
+---@param unit table
+---@param class? table
+---@param method function
+---@param name? string
+---@return table outcome
+local function protected_call(unit, class, method, name)
+  local ok, problem, calls = true, nil, {}
+  local outcome = LuaUnit.protectedCall(unit, class, function()
+    ok, problem, calls = script.call(function()
+      return method(class)
+    end)
+    if not ok then
+      error(problem, 0)
+    end
+  end, name)
+  if outcome.status == "ERROR" then
+    outcome.msg = script.describe(outcome.msg, calls)
+  end
+  return outcome
+end
+
 ---@param file limbik.TestFile
 ---@param instances table[] pairs of a name and a function or a table of functions
 ---@param owner? table the file's own LuaUnit runner
@@ -89,13 +99,14 @@ local function run_instances(file, instances, owner)
       return listener
     end,
   }
+  unit.protectedCall = protected_call
   unit.setOutputType = function() end -- LUAUNIT_OUTPUT would replace the listener
   -- LuaUnit has nowhere to put an error from setupClass or setupSuite.
   function unit:updateStatus(outcome)
     if self.result.currentNode then
       LuaUnit.updateStatus(self, outcome)
     elseif outcome.status ~= "SUCCESS" then
-      report(file, "(set-up or tear-down)", { status = outcome.status, msg = outcome.msg, stackTrace = outcome.trace })
+      report(file, "(set-up or tear-down)", outcome)
     end
   end
   run_by_instances(unit, wanted, "--quiet")
