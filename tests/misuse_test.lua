@@ -11,7 +11,7 @@ local support = require("support")
 
 local suite = support.suite()
 
--- With the compiler on, LuaJIT 2.1.0-beta3 can spin in its trace exits once the finalizers below are in use.
+-- With the compiler on, LuaJIT 2.1.0-beta3 can spin in its trace exits after collectgarbage runs in a finalizer.
 if package.loaded.jit then
   package.loaded.jit.off()
 end
@@ -129,8 +129,11 @@ local function judge_error(message)
   return nil
 end
 
-local function judge_poses(world, before, refusal)
-  for scene, bytes in pairs(poses(world)) do
+-- A finalizer may make a call of its own even while the poses are being read, so calls are counted after that.
+local function judge_poses(world, before, calls_before, refusal)
+  local after = poses(world)
+  refusal = world.calls == calls_before and refusal
+  for scene, bytes in pairs(after) do
     if bytes ~= before[scene] and not is_finite(scene) then
       world.is_broken = true
       return "left a pose that is not finite"
@@ -151,16 +154,16 @@ local function call_once(world, report)
   if TRACE then
     io.stderr:write(("  "):rep(world.depth), name, " ", show(arguments, 4), "\n")
   end
+  local calls_before = world.calls
   local before, thread =
     poses(world), coroutine.create(function()
       return call(support.unpack(arguments, 1, arguments.n))
     end)
-  local calls_before = world.calls
   world.depth = world.depth + 1
   local succeeded, result = coroutine.resume(thread)
   world.depth = world.depth - 1
-  local must_stay = not (succeeded or world.calls > calls_before or PARTIAL[name])
-  local fault = not world.is_broken and judge_poses(world, before, must_stay and tostring(result))
+  local must_stay = not (succeeded or PARTIAL[name])
+  local fault = not world.is_broken and judge_poses(world, before, calls_before, must_stay and tostring(result))
   report(name, fault or not succeeded and judge_error(result))
   if succeeded then
     world:keep(result, name == "ik.bake_job" and "bake_job" or nil)

@@ -44,11 +44,8 @@ float lk_chain_length(lk_chain *chain);
 // read the pose as it was animated.
 void lk_chain_restore_input(lk_chain *chain);
 
-// As lk_chain_solve. Validates the chain itself.
-lk_status lk_chain_reach(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
-                         lk_error *error);
-// The same, in lanes, for up to LK_STEP_BATCH chains of which none depends on another. A failure
-// may leave some of them solved.
+// As lk_chain_solve, in lanes, for up to LK_STEP_BATCH chains of which none depends on another.
+// Validates them itself. A failure may leave some of them solved.
 lk_status lk_chains_reach(lk_chain *const *chains, const lk_goal *goals, size_t count,
                           lk_error *error);
 

@@ -100,14 +100,6 @@ lk_status lk_chain_solve(lk_chain *chain, const lk_target *target, lk_solve_resu
   return solve_goal(chain, &goal, result, error);
 }
 
-lk_status lk_chain_reach(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
-                         lk_error *error) {
-  LK_TRY(validate(chain, error));
-  lk_goal whole = *goal;
-  LK_TRY(complete_goal(chain, &whole, error));
-  return solve_goal(chain, &whole, result, error);
-}
-
 // A chain without a target is idle.
 lk_status lk_chain_update(lk_step *step, float dt, lk_error *error) {
   (void)dt;
