@@ -136,6 +136,39 @@ function suite.test_a_walk_at_the_wrong_speed_on_a_hill_neither_slides_nor_sinks
   testing.assert_no_pops(motion)
 end
 
+function suite.test_a_cartoon_run_over_hills_neither_pops_nor_sinks()
+  for _, case in ipairs({ { "Running_A", true }, { "Running_A" }, { "Running_B", true }, { "Running_B" } }) do
+    local asset, has_root = assert(ik.load(support.corpus("gltf/KayKit_Mage.glb"))), case[2]
+    local clip, root = asset:clip(case[1]), asset.scene:node()
+    local _, bake = ik.bake_foot_weights(asset, clip)
+    local leg, ankle = bake.leg_length, ik.find_feet(asset.scene)[1].ankle
+    asset.scene:find("Rig"):set_parent(root)
+    local function height(_, z)
+      return 0.4 * leg * math.sin(0.8 * z / leg)
+    end
+    local player = ik.player({ scene = asset.scene, clip = clip })
+    local placement =
+      ik.foot_placement({ player = player, root = has_root and root, ground = ik.ground.height(height) })
+    local shifts = {}
+    for frame = 1, 240 do
+      local along = -bake.ground_velocity[3] * frame / 60
+      root:set_position(0, 0, along)
+      player:update(1 / 60)
+      local animated = place(ankle)
+      root:set_position(0, has_root and height(0, along) or 0, along)
+      placement:update(1 / 60)
+      shifts[frame] = maths.sub(place(ankle), animated)
+      if frame > 8 then
+        local x, y, z = placement:foot(1)
+        local pop =
+          maths.distance(maths.sub(shifts[frame], shifts[frame - 1]), maths.sub(shifts[frame - 1], shifts[frame - 2]))
+        lu.assertTrue(pop < 0.12 * leg, pop / leg)
+        lu.assertTrue(y > height(x, z) - 0.01 * leg, (height(x, z) - y) / leg)
+      end
+    end
+  end
+end
+
 function suite.test_a_walk_crosses_stairs_and_a_slope()
   for _, case in ipairs({ { 1, 30 }, { 1, 60 }, { 100, 144 }, { 1, 60, "by script" } }) do
     local worst = cross_course(walk({ scale = case[1] }), 1 / case[1], 0.5, case[2], case[3])

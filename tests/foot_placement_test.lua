@@ -382,6 +382,32 @@ function suite.test_a_jump_takes_the_feet_along()
   end)
 end
 
+-- Smooth hills hold no step to rise for, however far a fast foot looks ahead, and the pelvis must keep up with them.
+function suite.test_a_sprint_over_hills_neither_kicks_nor_sinks()
+  local function height(_, z)
+    return 0.4 * (1 - math.cos(0.8 * z))
+  end
+  for _, has_root in ipairs({ true, false }) do
+    local options = { bend = 0.8, ground = ik.ground.height(height) }
+    if not has_root then
+      options.root = false
+    end
+    local body = standing.build(options)
+    body.placement:update(0)
+    body.placement:set_contact(1, 0)
+    body.placement:set_contact(2, 0)
+    local level, foot, pelvis = place(body.pelvis)[2], 0, 0
+    run(body, 3, 60, function(time)
+      body.root:set_position(0, has_root and height(0, 9 * time) or 0, 9 * time)
+    end, function(time)
+      local ground = height(0, 9 * time)
+      foot = math.max(foot, math.abs(place(body.feet[1].ankle)[2] - ANKLE - ground))
+      pelvis = math.max(pelvis, math.abs(place(body.pelvis)[2] - level - ground))
+    end)
+    near({ foot, pelvis }, { 0, 0 }, 0.15)
+  end
+end
+
 function suite.test_bad_input_is_refused()
   local body = standing.build()
   local placement, left = body.placement, body.feet[1]

@@ -8,6 +8,9 @@
 #define SLOPE_TIME 0.6F
 #define FLOOR_TIME 2.0F
 #define PULL_TIME 0.4F
+// In leg lengths: how far ahead a foot heeds a change of slope in full. A walk looks no further.
+#define BEND_SIGHT 0.6F
+#define SLOPE_SPAN 0.01F // leg lengths
 
 // The height, in the world, of the animation's floor where the character is now.
 static float bare_floor(const lk_placing *frame) {
@@ -76,7 +79,7 @@ lk_status lk_foot_find_slope(const lk_placing *frame, lk_placed_foot *foot, lk_e
     lk_vec3 place = foot->lock.is_locked
                         ? foot->height.spots[i]
                         : v3_add(foot->pose.points[i], eased_vec3(foot->lock.offset));
-    LK_TRY(lk_foot_probe(frame, place, frame->max_step, 0.01F * frame->size, &hits[i], error));
+    LK_TRY(lk_foot_probe(frame, place, frame->max_step, SLOPE_SPAN * frame->size, &hits[i], error));
   }
   lk_vec3 slope = slope_between(frame, &hits[0], &hits[1]);
   ease_vec3_towards(foot->height.slope, slope, frame->is_first ? 0 : SLOPE_TIME * frame->smoothing,
@@ -231,14 +234,35 @@ static void follow_support(const lk_placing *frame, lk_placed_foot *foot, const 
   height->support = now->height;
 }
 
+// The height for a swinging foot to make for, so as to clear what lies `ahead`. A runner looks
+// several legs on, where a hill has curved far from the slope underfoot; that is no step to climb.
+static lk_status foresee_height(const lk_placing *frame, const lk_placed_foot *foot, lk_vec3 ahead,
+                                float *goal, lk_error *error) {
+  float now = foot->height.support, nearness = BEND_SIGHT * frame->size / v3_length(ahead);
+  support soon;
+  LK_TRY(find_support(frame, foot, ahead, &soon, error));
+  if (!soon.found) {
+    return LK_OK;
+  }
+  if (nearness < 1) {
+    lk_hit hit;
+    LK_TRY(lk_foot_probe(frame, soon.hit.point, frame->max_step, SLOPE_SPAN * frame->size, &hit,
+                         error));
+    // As much of the rise as the change of slope can explain.
+    float most = v3_dot(v3_sub(slope_at(frame, &hit), eased_vec3(foot->height.slope)), ahead);
+    float bend = lk_clamp(soon.height - now, lk_min(most, 0), lk_max(most, 0));
+    soon.height -= bend * (1 - nearness * nearness);
+  }
+  *goal = lk_max(soon.height, now - clearance_of(frame, foot));
+  return LK_OK;
+}
+
 static lk_status follow_path(const lk_placing *frame, lk_placed_foot *foot, lk_error *error) {
   lk_foot_height *height = &foot->height;
   float goal = height->support;
   lk_vec3 ahead = look_ahead(frame, foot);
   if (v3_dot(ahead, ahead) > 0) {
-    support soon;
-    LK_TRY(find_support(frame, foot, ahead, &soon, error));
-    goal = soon.found ? lk_max(soon.height, goal - clearance_of(frame, foot)) : goal;
+    LK_TRY(foresee_height(frame, foot, ahead, &goal, error));
   }
   if (landing_is_on_steps(&foot->landing) && isfinite(foot->landing.height)) {
     lk_vec3 to_landing = v3_sub(foot->landing.place, foot->goal);

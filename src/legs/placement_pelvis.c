@@ -5,6 +5,8 @@
 #define CARRY_TIME 2.5F
 #define RECOVERY_TIME 1.5F
 #define CLIMB_TIME 4.0F
+// Leg lengths a second: where a walk turns into a run.
+#define RUNNING_PACE 2.5F
 // Radians: how steeply a foot stands on its ball at most.
 #define STEEPEST_FOOT 0.9F
 // The part of a leg's remaining reach that may be used. Near the end of it, a knee snaps straight.
@@ -88,6 +90,13 @@ static void raise_heel(const lk_placing *frame, lk_placed_foot *foot, float offs
   foot->wanted_raise = angle;
 }
 
+// A runner's pelvis adapts within a distance rather than a time, or it would still be sinking into
+// one valley on the way up the next hill.
+static float carry_smoothing(const lk_placing *frame) {
+  float pace = v3_length(level_part(frame, frame->placement->pelvis_velocity)) / frame->size;
+  return frame->smoothing / (pace > RUNNING_PACE ? lk_min(pace / RUNNING_PACE, 10) : 1);
+}
+
 // A spring alone would lag on a hill or in a lift, so the pelvis first moves as the ground does.
 static void carry_pelvis(const lk_placing *frame) {
   lk_foot_placement *placement = frame->placement;
@@ -99,11 +108,12 @@ static void carry_pelvis(const lk_placing *frame) {
     rise += share * (placement->settings.ground ? foot->height.rise : frame->base_rise);
     slope = v3_add_scaled(slope, eased_vec3(foot->height.slope), share);
   }
-  ease_vec3_towards(placement->slope, slope, frame->is_first ? 0 : CLIMB_TIME * frame->smoothing,
+  float smoothing = carry_smoothing(frame);
+  ease_vec3_towards(placement->slope, slope, frame->is_first ? 0 : CLIMB_TIME * smoothing,
                     frame->dt);
   rise += (1 - frame->flying) * v3_dot(eased_vec3(placement->slope), frame->pelvis_move);
   placement->carry.value = frame->is_first ? goal : placement->carry.value + rise;
-  ease_towards(&placement->carry, goal, CARRY_TIME * frame->smoothing, frame->dt);
+  ease_towards(&placement->carry, goal, CARRY_TIME * smoothing, frame->dt);
 }
 
 float lk_pelvis_follow(const lk_placing *frame) {
