@@ -2,6 +2,7 @@
 # Installs what is missing, builds, runs the example rigs, and bakes a clip's foot contacts.
 # Usage: scripts/demo.sh [FILE]    FILE is a BVH, glTF or FBX; without one, a walk is generated.
 set -euo pipefail
+# shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
 clip=${1:-}

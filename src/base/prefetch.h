@@ -8,14 +8,14 @@
 enum { LK_CACHE_LINE = 64 };
 
 // Addresses, which need not be valid any more.
-typedef struct lk_stretch {
+typedef struct lk_address_span {
   uintptr_t start, end;
-} lk_stretch;
+} lk_address_span;
 
 // All zero has nothing to ask for.
 typedef struct lk_prefetcher {
-  lk_stretch left; // of the present span
-  const lk_stretch *next, *end;
+  lk_address_span left; // of the present span
+  const lk_address_span *next, *end;
 } lk_prefetcher;
 
 static inline void prefetch_lines(lk_prefetcher *ahead, int lines) {

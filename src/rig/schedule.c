@@ -60,14 +60,17 @@ typedef struct builder {
 // Blocks that were made one after another mostly lie so, and are then asked for as one.
 static void add_span(builder *b, const void *start, size_t size) {
   enum { NEGLIGIBLE_GAP = 3 * LK_CACHE_LINE };
-  lk_stretch span = {(uintptr_t)start / LK_CACHE_LINE * LK_CACHE_LINE, (uintptr_t)start + size};
-  lk_stretch *last =
-      b->span_count > b->job.first_span ? &b->schedule->spans[b->span_count - 1] : NULL;
-  if (last && span.start >= last->start && span.start <= last->end + NEGLIGIBLE_GAP) {
-    last->end = span.end > last->end ? span.end : last->end;
-  } else {
-    b->schedule->spans[b->span_count++] = span;
+  lk_address_span span = {(uintptr_t)start / LK_CACHE_LINE * LK_CACHE_LINE,
+                          (uintptr_t)start + size};
+  lk_address_span *spans = b->schedule->spans;
+  if (b->span_count > b->job.first_span) {
+    lk_address_span *last = &spans[b->span_count - 1];
+    if (span.start >= last->start && span.start <= last->end + NEGLIGIBLE_GAP) {
+      last->end = span.end > last->end ? span.end : last->end;
+      return;
+    }
   }
+  spans[b->span_count++] = span;
 }
 
 static void add_spans(builder *b, const lk_scene *scene, uint32_t first_work) {
@@ -157,7 +160,7 @@ lk_status lk_schedule_build(lk_schedule *schedule, const lk_allocator *allocator
   schedule->batches = lk_allocate(allocator, steps, sizeof(lk_batch));
   schedule->scenes = lk_allocate(allocator, count, sizeof(lk_scene *));
   schedule->jobs = lk_allocate(allocator, count, sizeof(lk_job));
-  schedule->spans = lk_allocate(allocator, steps + count, 2 * sizeof(lk_stretch));
+  schedule->spans = lk_allocate(allocator, steps + count, 2 * sizeof(lk_address_span));
   lk_status status;
   if (placings && schedule->spans && schedule->work && schedule->steps && schedule->batches &&
       schedule->scenes && schedule->jobs) {

@@ -43,7 +43,7 @@ typedef struct lk_schedule {
   lk_batch *batches;
   lk_scene **scenes;
   lk_job *jobs;
-  lk_stretch *spans;
+  lk_address_span *spans;
   lk_error *errors; // one a job
   size_t job_count;
 } lk_schedule;
