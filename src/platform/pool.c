@@ -1,5 +1,6 @@
 #include "platform/pool.h"
 
+#include "base/prefetch.h"
 #include "platform/thread.h"
 
 #include <stdatomic.h>
@@ -7,40 +8,44 @@
 typedef struct call {
   void (*job)(void *data, size_t index);
   void *data;
-  size_t count, threads;
-  atomic_size_t next;
 } call;
+
+// Each thread starts on the same share of the jobs in every call, whose memory its cache may still
+// hold, and then helps with the others'. The caller is thread 0.
+typedef struct member {
+  lk_pool *pool;
+  lk_thread thread;
+  atomic_size_t next;
+  size_t end;
+  char padding[LK_CACHE_LINE];
+} member;
 
 struct lk_pool {
   lk_object object;
   lk_monitor monitor; // guards the next three
-  call *open_call;
+  const call *open_call;
   unsigned calls;
   bool is_closing;
   atomic_int busy_workers;
-  int worker_count;
-  lk_thread workers[];
+  size_t member_count;
+  member members[];
 };
 
-// Takes long runs of jobs at first, which read memory in order, and short ones towards the end,
-// so that the threads finish together.
-static void take_jobs(call *c) {
-  size_t first = atomic_load(&c->next);
-  while (first < c->count) {
-    size_t end = first + 1 + (c->count - first - 1) / (4 * c->threads);
-    if (atomic_compare_exchange_weak(&c->next, &first, end)) {
-      for (; first < end; first++) {
-        c->job(c->data, first);
-      }
+static void take_jobs(lk_pool *pool, const call *c, size_t own) {
+  for (size_t i = 0; i < pool->member_count; i++) {
+    member *share = &pool->members[(own + i) % pool->member_count];
+    for (size_t index; (index = atomic_fetch_add(&share->next, 1)) < share->end;) {
+      c->job(c->data, index);
     }
   }
 }
 
 static lk_thread_result LK_THREAD_CALL work(void *data) {
-  lk_pool *pool = data;
+  member *self = data;
+  lk_pool *pool = self->pool;
   monitor_enter(&pool->monitor);
   for (unsigned joined = 0; !pool->is_closing;) {
-    call *c = pool->open_call;
+    const call *c = pool->open_call;
     if (!c || joined == pool->calls) {
       monitor_wait(&pool->monitor);
       continue;
@@ -48,7 +53,7 @@ static lk_thread_result LK_THREAD_CALL work(void *data) {
     joined = pool->calls;
     atomic_fetch_add(&pool->busy_workers, 1);
     monitor_leave(&pool->monitor);
-    take_jobs(c);
+    take_jobs(pool, c, (size_t)(self - pool->members));
     atomic_fetch_sub(&pool->busy_workers, 1);
     monitor_enter(&pool->monitor);
   }
@@ -58,17 +63,21 @@ static lk_thread_result LK_THREAD_CALL work(void *data) {
 
 void lk_pool_run(void *user, void (*job)(void *data, size_t index), void *data, size_t count) {
   lk_pool *pool = user;
-  call c = {job, data, count, (size_t)pool->worker_count + 1, 0};
+  const call c = {job, data};
+  for (size_t i = 0; i < pool->member_count; i++) {
+    atomic_store(&pool->members[i].next, count * i / pool->member_count);
+    pool->members[i].end = count * (i + 1) / pool->member_count;
+  }
   monitor_enter(&pool->monitor);
   pool->open_call = &c;
   pool->calls++;
   monitor_leave(&pool->monitor);
   monitor_wake_all(&pool->monitor);
-  take_jobs(&c);
+  take_jobs(pool, &c, 0);
   monitor_enter(&pool->monitor);
   pool->open_call = NULL;
   monitor_leave(&pool->monitor);
-  // What is left is one short run of jobs, which takes less time than a sleep and a waking.
+  // What is left is one job a worker, which takes less time than a sleep and a waking.
   while (atomic_load(&pool->busy_workers) > 0) {
     thread_yield();
   }
@@ -80,8 +89,8 @@ static void destroy_pool(void *object) {
   pool->is_closing = true;
   monitor_wake_all(&pool->monitor);
   monitor_leave(&pool->monitor);
-  for (int i = 0; i < pool->worker_count; i++) {
-    thread_join(pool->workers[i]);
+  for (size_t i = 1; i < pool->member_count; i++) {
+    thread_join(pool->members[i].thread);
   }
   monitor_close(&pool->monitor);
 }
@@ -90,14 +99,16 @@ static const lk_class pool_class = {"pool", destroy_pool, NULL};
 
 lk_status lk_pool_create(const lk_allocator *allocator, int workers, lk_pool **out,
                          lk_error *error) {
-  lk_pool *pool =
-      lk_object_create(allocator, &pool_class, sizeof *pool + (size_t)workers * sizeof(lk_thread));
+  lk_pool *pool = lk_object_create(allocator, &pool_class,
+                                   sizeof *pool + (1 + (size_t)workers) * sizeof(member));
   if (!pool) {
     return LK_OUT_OF_MEMORY(error);
   }
   monitor_open(&pool->monitor);
-  for (; pool->worker_count < workers; pool->worker_count++) {
-    if (!thread_start(&pool->workers[pool->worker_count], work, pool)) {
+  for (pool->member_count = 1; pool->member_count <= (size_t)workers; pool->member_count++) {
+    member *worker = &pool->members[pool->member_count];
+    worker->pool = pool;
+    if (!thread_start(&worker->thread, work, worker)) {
       lk_release(pool);
       return LK_FAIL(error, LK_ERROR_STATE, "the system refused to start %d threads", workers);
     }

@@ -8,7 +8,7 @@
 
 #define INCLUDES "sampling, two legs with poles, two ankle aims, all 67 world matrices"
 
-enum { MOST_CHARACTERS = 10000, UPDATES_A_PASS = 10000 };
+enum { MOST_CHARACTERS = 10000, UPDATES_A_PASS = 30000 };
 
 static character model;
 static character_goals goals[MOST_CHARACTERS];
