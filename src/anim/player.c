@@ -1,4 +1,5 @@
 #include "anim/player.h"
+#include "base/range.h"
 
 enum { MOST_LAYERS = 256 };
 
@@ -80,13 +81,6 @@ lk_status lk_player_create(lk_scene *scene, lk_player **out, lk_error *error) {
   return LK_OK;
 }
 
-static lk_status check_weight(float weight, const char *what, lk_error *error) {
-  if (!(weight >= 0 && weight <= 1)) {
-    return LK_FAIL(error, LK_ERROR_ARGUMENT, "%s must be from 0 to 1, got %g", what, weight);
-  }
-  return LK_OK;
-}
-
 static lk_status check_layer_options(const lk_player *player, const lk_layer_options *options,
                                      lk_error *error) {
   if (player->layer_count == MOST_LAYERS) {
@@ -97,9 +91,9 @@ static lk_status check_layer_options(const lk_player *player, const lk_layer_opt
   }
   for (size_t i = 0; i < options->mask_count; i++) {
     LK_TRY(scene_check(player->step.scene, options->mask[i].node, "a node of the mask", error));
-    LK_TRY(check_weight(options->mask[i].weight, "a weight in the mask", error));
+    LK_TRY(lk_check_range(options->mask[i].weight, "a weight in the mask", 0, 1, error));
   }
-  return check_weight(options->weight, "weight", error);
+  return lk_check_range(options->weight, "weight", 0, 1, error);
 }
 
 lk_layer_options lk_layer_defaults(void) { return (lk_layer_options){.weight = 1}; }
@@ -134,7 +128,7 @@ size_t lk_player_layer_count(const lk_player *player) { return player->layer_cou
 
 lk_status lk_player_set_weight(lk_player *player, size_t layer, float weight, lk_error *error) {
   LK_TRY(player_check_layer(player, layer, error));
-  LK_TRY(check_weight(weight, "weight", error));
+  LK_TRY(lk_check_range(weight, "weight", 0, 1, error));
   player->solo = NULL;
   player->layers[layer].weight = weight;
   return LK_OK;

@@ -11,7 +11,7 @@ typedef struct cursor {
   slerp_step step;
 } cursor;
 
-WIDE_INLINE cursor seek(const lk_reel *reel, float time) {
+LK_INLINE cursor seek(const lk_reel *reel, float time) {
   const float *times = reel->times;
   size_t last = reel->frame_count - 1;
   float guess = (time - times[0]) * reel->rate;
@@ -25,50 +25,50 @@ WIDE_INLINE cursor seek(const lk_reel *reel, float time) {
                   t, times[next] - times[frame], slerp_step_at(t)};
 }
 
-WIDE_INLINE void pass_strip(cursor *at, const lk_strip *strip) {
+LK_INLINE void pass_strip(cursor *at, const lk_strip *strip) {
   at->from += strip->rows * row;
   at->to += strip->rows * row;
 }
 
-WIDE_INLINE wide_mask lane_mask(uint8_t lanes, size_t lane) {
+LK_INLINE wide_mask lane_mask(uint8_t lanes, size_t lane) {
   static const uint32_t bits[LK_BLOCK] = {1, 2, 4, 8, 16, 32, 64, 128};
   return -(wide_load_mask(bits + lane) & (int32_t)lanes) >> 31;
 }
 
 // Most strips are of this kind. Passing it on as a constant leaves the compiler nothing to test.
-WIDE_INLINE lk_strip usual_strip(uint32_t block) {
+LK_INLINE lk_strip usual_strip(uint32_t block) {
   return (lk_strip){block, UINT8_MAX, LK_ROTATION, LK_LINEAR, 4};
 }
 
-WIDE_INLINE bool is_usual(const lk_strip *strip) {
+LK_INLINE bool is_usual(const lk_strip *strip) {
   lk_strip usual = usual_strip(0);
   return memcmp(&strip->lanes, &usual.lanes, sizeof usual - offsetof(lk_strip, lanes)) == 0;
 }
 
-WIDE_INLINE wide_vec3 load_vector(const float *rows) {
+LK_INLINE wide_vec3 load_vector(const float *rows) {
   return (wide_vec3){wide_load(rows), wide_load(rows + row), wide_load(rows + 2 * row)};
 }
 
-WIDE_INLINE wide_quat load_rotation(const float *rows) {
+LK_INLINE wide_quat load_rotation(const float *rows) {
   wide_vec3 v = load_vector(rows);
   return (wide_quat){v.x, v.y, v.z, wide_load(rows + 3 * row)};
 }
 
 // These give the first lane of the first row of a channel, from which the other rows follow.
-WIDE_INLINE float *rows_of(const lk_block *blocks, const lk_strip *strip) {
+LK_INLINE float *rows_of(const lk_block *blocks, const lk_strip *strip) {
   static const size_t offsets[] = {offsetof(lk_block, position), offsetof(lk_block, rotation),
                                    offsetof(lk_block, scale)};
   return (float *)((const char *)&blocks[strip->block] + offsets[strip->channel]);
 }
 
-WIDE_INLINE void store_vector(float *rows, wide_mask mask, wide_vec3 value) {
+LK_INLINE void store_vector(float *rows, wide_mask mask, wide_vec3 value) {
   value = wv3_select(mask, value, load_vector(rows));
   wide_store(rows, value.x);
   wide_store(rows + row, value.y);
   wide_store(rows + 2 * row, value.z);
 }
 
-WIDE_INLINE void store_rotation(lk_block *block, size_t lane, wide_mask mask, wide_quat value) {
+LK_INLINE void store_rotation(lk_block *block, size_t lane, wide_mask mask, wide_quat value) {
   float *rows = (float *)block->rotation + lane;
   store_vector(rows, mask, wquat_vector(value));
   wide_store(rows + 3 * row, wide_select(mask, value.w, wide_load(rows + 3 * row)));
@@ -76,7 +76,7 @@ WIDE_INLINE void store_rotation(lk_block *block, size_t lane, wide_mask mask, wi
 }
 
 // One float of a spline whose keys have `width` floats. `offset` picks the float and the lane.
-WIDE_INLINE wide spline(const cursor *at, size_t offset, size_t width) {
+LK_INLINE wide spline(const cursor *at, size_t offset, size_t width) {
   lk_hermite weights = hermite_weights(at->t, at->seconds);
   const float *from = at->from + offset, *to = at->to + offset;
   wide start = wide_load(from + width * row);
@@ -84,7 +84,7 @@ WIDE_INLINE wide spline(const cursor *at, size_t offset, size_t width) {
          wide_load(from + 2 * width * row) * weights.leave + wide_load(to) * weights.arrive;
 }
 
-WIDE_INLINE wide_vec3 vector_at(const cursor *at, const lk_strip *strip, size_t lane) {
+LK_INLINE wide_vec3 vector_at(const cursor *at, const lk_strip *strip, size_t lane) {
   wide_vec3 from = load_vector(at->from + lane);
   if (strip->interpolation == LK_STEP) {
     return from;
@@ -95,11 +95,11 @@ WIDE_INLINE wide_vec3 vector_at(const cursor *at, const lk_strip *strip, size_t 
   return (wide_vec3){spline(at, lane, 3), spline(at, row + lane, 3), spline(at, 2 * row + lane, 3)};
 }
 
-WIDE_INLINE wide_quat no_rotation(void) {
+LK_INLINE wide_quat no_rotation(void) {
   return (wide_quat){wide_splat(0), wide_splat(0), wide_splat(0), wide_splat(1)};
 }
 
-WIDE_INLINE wide_quat rotation_at(const cursor *at, const lk_strip *strip, size_t lane) {
+LK_INLINE wide_quat rotation_at(const cursor *at, const lk_strip *strip, size_t lane) {
   wide_quat from = load_rotation(at->from + lane);
   if (strip->interpolation == LK_LINEAR) {
     return wquat_slerp_keys(from, load_rotation(at->to + lane), &at->step);
@@ -114,7 +114,7 @@ WIDE_INLINE wide_quat rotation_at(const cursor *at, const lk_strip *strip, size_
   return wquat_unit(wquat_select(usable, q, no_rotation()));
 }
 
-WIDE_INLINE void sample_strip(cursor *at, lk_strip strip, lk_block *local) {
+LK_INLINE void sample_strip(cursor *at, lk_strip strip, lk_block *local) {
   for (size_t lane = 0; lane < LK_BLOCK; lane += LK_LANES) {
     wide_mask mask = lane_mask(strip.lanes, lane);
     if (LK_LANES < LK_BLOCK && !wide_any(mask)) {
@@ -144,7 +144,7 @@ void LK_WIDE(lk_pose_sample)(const lk_layout *layout, float time, lk_block *loca
   }
 }
 
-WIDE_INLINE wide cover_of(const lk_part *part, const lk_strip *strip, size_t lane) {
+LK_INLINE wide cover_of(const lk_part *part, const lk_strip *strip, size_t lane) {
   return part->cover ? wide_load(part->cover + strip->block * row + lane) : wide_splat(1);
 }
 
@@ -165,7 +165,7 @@ void LK_WIDE(lk_pose_reset)(const lk_part *part, const lk_block *rest, lk_block 
 }
 
 // How far to move towards the first part, so that its weight is left after the others have moved.
-WIDE_INLINE wide share_of(const lk_part *parts, size_t count, const lk_strip *strip, size_t lane) {
+LK_INLINE wide share_of(const lk_part *parts, size_t count, const lk_strip *strip, size_t lane) {
   wide weight = cover_of(parts, strip, lane) * parts->weight;
   if (count == 1) {
     return weight;
@@ -182,7 +182,7 @@ WIDE_INLINE wide share_of(const lk_part *parts, size_t count, const lk_strip *st
 }
 
 // The short way round, and exactly `to` at a share of 1.
-WIDE_INLINE wide_quat turn_towards(wide_quat from, wide_quat to, wide share) {
+LK_INLINE wide_quat turn_towards(wide_quat from, wide_quat to, wide share) {
   wide_mask partial = wide_less(share, wide_splat(1));
   if (!wide_any(partial)) {
     return to;
@@ -190,8 +190,8 @@ WIDE_INLINE wide_quat turn_towards(wide_quat from, wide_quat to, wide share) {
   return wquat_select(partial, wquat_slerp(from, to, share), to);
 }
 
-WIDE_INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane,
-                                wide_mask mask, wide share, lk_block *local) {
+LK_INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t lane, wide_mask mask,
+                              wide share, lk_block *local) {
   float *rows = rows_of(local, strip) + lane;
   if (strip->channel == LK_ROTATION) {
     wide_quat mixed = turn_towards(load_rotation(rows), rotation_at(at, strip, lane), share);
@@ -204,15 +204,14 @@ WIDE_INLINE void override_lanes(const cursor *at, const lk_strip *strip, size_t 
 }
 
 // The change of scale as a fraction of the reference; none where that is zero.
-WIDE_INLINE wide growth(wide change, wide reference) {
+LK_INLINE wide growth(wide change, wide reference) {
   wide_mask usable = wide_less(wide_splat(1e-12F), wide_abs(reference));
   return wide_select(usable, change, wide_splat(0)) / wide_select(usable, reference, wide_splat(1));
 }
 
 // The reference is the clip at `start`, or the rest pose if that is NULL.
-WIDE_INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *strip,
-                           size_t lane, wide_mask mask, wide share, const lk_block *rest,
-                           lk_block *local) {
+LK_INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip *strip, size_t lane,
+                         wide_mask mask, wide share, const lk_block *rest, lk_block *local) {
   float *rows = rows_of(local, strip) + lane;
   const float *rest_rows = rows_of(rest, strip) + lane;
   if (strip->channel == LK_ROTATION) {
@@ -232,8 +231,8 @@ WIDE_INLINE void add_lanes(const cursor *at, const cursor *start, const lk_strip
   store_vector(rows, mask, wv3_add_scaled(below, change, share));
 }
 
-WIDE_INLINE void override_strip(cursor *at, lk_strip strip, const lk_part *parts, size_t count,
-                                lk_block *local) {
+LK_INLINE void override_strip(cursor *at, lk_strip strip, const lk_part *parts, size_t count,
+                              lk_block *local) {
   for (size_t lane = 0; lane < LK_BLOCK; lane += LK_LANES) {
     wide share = share_of(parts, count, &strip, lane);
     wide_mask mask = lane_mask(strip.lanes, lane) & wide_less(wide_splat(0), share);

@@ -5,13 +5,6 @@
 
 #include "math/wide_geometry.h"
 
-// For functions that pass many vectors by value, which is free only when they are inlined.
-#ifdef __GNUC__
-#define WIDE_INLINE static inline __attribute__((always_inline))
-#else
-#define WIDE_INLINE static inline
-#endif
-
 static inline wide_quat wquat_add(wide_quat a, wide_quat b) {
   return (wide_quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
@@ -21,7 +14,7 @@ static inline wide_quat wquat_sub(wide_quat a, wide_quat b) {
 
 // Between unit quaternions, the short way round. Measured from their midpoint, the angle is at most
 // 45 degrees, where series in its cosine less 1 converge quickly.
-WIDE_INLINE wide_quat wquat_slerp(wide_quat a, wide_quat b, wide t) {
+LK_INLINE wide_quat wquat_slerp(wide_quat a, wide_quat b, wide t) {
   wide dot = (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
   wide cosine = wide_sqrt(0.5F + 0.5F * wide_abs(dot));
   wide u = t + t - 1.0F, squared = u * u, d = cosine - 1.0F;
@@ -55,7 +48,7 @@ static inline slerp_step slerp_step_at(float t) {
 
 // As wquat_slerp for keys that agree in sign, and quicker when they are under 23 degrees apart.
 // Exact at t = 0 and for equal keys.
-WIDE_INLINE wide_quat wquat_slerp_keys(wide_quat a, wide_quat b, const slerp_step *step) {
+LK_INLINE wide_quat wquat_slerp_keys(wide_quat a, wide_quat b, const slerp_step *step) {
   wide_quat change = wquat_sub(b, a);
   wide squared = wquat_dot(change, change);
   wide growth = squared * (step->both[0] + squared * step->both[1]);

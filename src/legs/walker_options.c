@@ -1,19 +1,8 @@
 // Checking a walker's options. Messages count legs from 1.
+#include "base/range.h"
 #include "legs/walker_parts.h"
 
 #include <float.h>
-
-static lk_status check_range(float value, float low, float high, const char *what,
-                             lk_error *error) {
-  if (value >= low && value <= high) {
-    return LK_OK;
-  }
-  if (high == FLT_MAX) {
-    return LK_FAIL(error, LK_ERROR_ARGUMENT, "%s must be %g or more, got %g", what, low, value);
-  }
-  return LK_FAIL(error, LK_ERROR_ARGUMENT, "%s must be from %g to %g, got %g", what, low, high,
-                 value);
-}
 
 static bool lies_under(const lk_scene *scene, lk_node node, int32_t root) {
   return !node_is_none(node) && lk_skeleton_contains(scene->skeleton, root, node_slot(node));
@@ -69,7 +58,7 @@ static lk_status check_leg(lk_scene *scene, const lk_walker_options *options, si
   if (!v3_is_finite(leg->knee)) {
     return refuse_leg(index, "knee must be finite", error);
   }
-  return check_range(leg->ankle_height, 0, FLT_MAX, "ankle_height", error);
+  return lk_check_range(leg->ankle_height, "ankle_height", 0, FLT_MAX, error);
 }
 
 lk_status lk_walker_check_legs(lk_scene *scene, const lk_walker_options *options, lk_error *error) {
@@ -97,9 +86,9 @@ static lk_status check_table(const lk_walker *walker, const lk_gait *gait, lk_er
                    (int)walker->count, gait->phases ? (unsigned long)gait->phase_count : 0);
   }
   for (size_t i = 0; i < gait->phase_count; i++) {
-    LK_TRY(check_range(gait->phases[i], 0, 1, "a phase", error));
+    LK_TRY(lk_check_range(gait->phases[i], "a phase", 0, 1, error));
   }
-  return check_range(gait->duty, 0.1F, 0.99F, "duty", error);
+  return lk_check_range(gait->duty, "duty", 0.1F, 0.99F, error);
 }
 
 static lk_status check_gait(const lk_walker *walker, const lk_gait *gait, lk_error *error) {
@@ -133,14 +122,14 @@ static lk_status check_gait(const lk_walker *walker, const lk_gait *gait, lk_err
 lk_status lk_walker_check_options(const lk_walker *walker, const lk_walker_options *options,
                                   lk_error *error) {
   const lk_body_motion *motion = &options->body_motion;
-  LK_TRY(check_range(options->step_distance, 0, FLT_MAX, "step_distance", error));
-  LK_TRY(check_range(options->step_height, 0, FLT_MAX, "step_height", error));
-  LK_TRY(check_range(options->step_time, WALKER_QUICKEST_SWING, 60, "step_time", error));
-  LK_TRY(check_range(options->max_slope, 0, LK_PI, "max_slope", error));
-  LK_TRY(check_range(motion->tilt, 0, 1, "tilt", error));
-  LK_TRY(check_range(motion->bob, 0, 0.5F, "bob", error));
-  LK_TRY(check_range(motion->sway, 0, 0.5F, "sway", error));
-  LK_TRY(check_range(motion->response, 0.01F, 60, "response", error));
+  LK_TRY(lk_check_range(options->step_distance, "step_distance", 0, FLT_MAX, error));
+  LK_TRY(lk_check_range(options->step_height, "step_height", 0, FLT_MAX, error));
+  LK_TRY(lk_check_range(options->step_time, "step_time", WALKER_QUICKEST_SWING, 60, error));
+  LK_TRY(lk_check_range(options->max_slope, "max_slope", 0, LK_PI, error));
+  LK_TRY(lk_check_range(motion->tilt, "tilt", 0, 1, error));
+  LK_TRY(lk_check_range(motion->bob, "bob", 0, 0.5F, error));
+  LK_TRY(lk_check_range(motion->sway, "sway", 0, 0.5F, error));
+  LK_TRY(lk_check_range(motion->response, "response", 0.01F, 60, error));
   if (motion->bob > 0 && !motion->height) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "bob needs the body's height to be the walker's");
   }

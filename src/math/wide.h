@@ -14,6 +14,13 @@
 #define LK_LANES 1
 #endif
 
+// For functions that pass many vectors by value, which is free only when they are inlined.
+#ifdef __GNUC__
+#define LK_INLINE static inline __attribute__((always_inline))
+#else
+#define LK_INLINE static inline
+#endif
+
 // LK_WIDE(name) is this build's name for a kernel. Masks take & | ^ ~.
 #if LK_LANES == 1
 #include "math/wide_scalar.h"

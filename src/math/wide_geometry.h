@@ -2,6 +2,7 @@
 #ifndef LK_MATH_WIDE_GEOMETRY_H
 #define LK_MATH_WIDE_GEOMETRY_H
 
+#include "limbik/base.h"
 #include "math/wide.h"
 
 typedef struct wide_vec3 {
@@ -55,6 +56,11 @@ static inline wide_vec3 wquat_rotate(wide_quat q, wide_vec3 v) {
 static inline wide_quat wquat_select(wide_mask mask, wide_quat yes, wide_quat no) {
   return (wide_quat){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y),
                      wide_select(mask, yes.z, no.z), wide_select(mask, yes.w, no.w)};
+}
+
+LK_INLINE lk_quat wquat_lane(const wide_quat *q, size_t lane) {
+  return (lk_quat){WIDE_LANE(q->x, lane), WIDE_LANE(q->y, lane), WIDE_LANE(q->z, lane),
+                   WIDE_LANE(q->w, lane)};
 }
 
 // `q` must not be zero.

@@ -1,4 +1,5 @@
 // A chain's life and options.
+#include "base/range.h"
 #include "solve/chain_state.h"
 
 static lk_status check_options(const lk_scene *scene, const lk_chain_options *options,
@@ -13,9 +14,9 @@ static lk_status check_options(const lk_scene *scene, const lk_chain_options *op
   LK_TRY(lk_check_effort(options->start, options->iterations, options->tolerance, error));
   LK_TRY(target_check(scene, &options->target, "target", error));
   LK_TRY(target_check(scene, &options->pole, "pole", error));
-  LK_TRY(lk_check_share(options->weight, "weight", error));
-  LK_TRY(lk_check_share(options->rotation_weight, "rotation_weight", error));
-  LK_TRY(lk_check_share(options->soft, "soft", error));
+  LK_TRY(lk_check_range(options->weight, "weight", 0, 1, error));
+  LK_TRY(lk_check_range(options->rotation_weight, "rotation_weight", 0, 1, error));
+  LK_TRY(lk_check_range(options->soft, "soft", 0, 1, error));
   LK_TRY(lk_check_vector(options->plane, "plane", error));
   if (!isfinite(options->twist)) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "twist must be finite, got %g", options->twist);
@@ -31,7 +32,7 @@ static lk_status check_options(const lk_scene *scene, const lk_chain_options *op
                    (int)bones, options->stiffness_count);
   }
   for (size_t i = 0; i < options->stiffness_count; i++) {
-    LK_TRY(lk_check_share(options->stiffness[i], "stiffness", error));
+    LK_TRY(lk_check_range(options->stiffness[i], "stiffness", 0, 1, error));
   }
   return LK_OK;
 }

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-lk_status lk_check_share(float value, const char *what, lk_error *error) {
-  if (!(value >= 0 && value <= 1)) {
-    return LK_FAIL(error, LK_ERROR_ARGUMENT, "%s must be from 0 to 1, got %g", what, value);
-  }
-  return LK_OK;
-}
-
 lk_status lk_check_effort(lk_start start, int iterations, float tolerance, lk_error *error) {
   if ((unsigned)start > LK_START_LAST) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "unknown start %d", (int)start);

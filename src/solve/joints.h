@@ -36,7 +36,6 @@ static inline bool same_node(lk_node a, lk_node b) {
 }
 
 // Checks of the options that chains and trees share.
-lk_status lk_check_share(float value, const char *what, lk_error *error);
 lk_status lk_check_effort(lk_start start, int iterations, float tolerance, lk_error *error);
 
 // The caller fills in `inputs` and `parents`.

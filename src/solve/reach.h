@@ -6,12 +6,6 @@
 
 #include "math/wide_geometry.h"
 
-#ifdef __GNUC__
-#define LK_INLINE static inline __attribute__((always_inline))
-#else
-#define LK_INLINE static inline
-#endif
-
 typedef struct wide_link {
   wide_vec3 was, now; // unit directions, before and after bending
   wide length;        // a share of the chain's; never zero

@@ -32,11 +32,6 @@ LK_INLINE void set_quat_lane(wide_quat *to, int lane, lk_quat value) {
   WIDE_LANE(to->w, lane) = value.w;
 }
 
-LK_INLINE lk_quat quat_lane(const wide_quat *from, size_t lane) {
-  return (lk_quat){WIDE_LANE(from->x, lane), WIDE_LANE(from->y, lane), WIDE_LANE(from->z, lane),
-                   WIDE_LANE(from->w, lane)};
-}
-
 LK_INLINE void gather_joints(const lanes *group, int32_t bones, wide_joint *joints) {
   for (int lane = 0; lane < LK_LANES; lane++) {
     lk_chain *chain = group->chains[lane];
@@ -197,7 +192,7 @@ static wide weigh_joints(const lanes *group, const wide_link *links, int32_t bon
     for (int32_t i = 0; i < bones && weight < 1; i++) {
       lk_quat base = joint_base(chain->step.scene, &chain->joints.inputs[i], chain->options.start);
       set_quat_lane(&joints[i].rotation, (int)lane,
-                    lk_quat_slerp(base, quat_lane(&joints[i].rotation, lane), weight));
+                    lk_quat_slerp(base, wquat_lane(&joints[i].rotation, lane), weight));
     }
   }
   wide_vec3 tip = {0};
@@ -222,7 +217,7 @@ LK_INLINE void scatter(const lanes *group, const wide_joint *joints, int32_t bon
     lk_scene *scene = chain->step.scene;
     lk_input *inputs = chain->joints.inputs;
     for (int32_t i = 0; i < bones; i++) {
-      input_write(scene, &inputs[i], quat_lane(&joints[i].rotation, lane));
+      input_write(scene, &inputs[i], wquat_lane(&joints[i].rotation, lane));
     }
     scene_touch(scene, inputs[0].slot);
     chain->result = (lk_solve_result){reached >> lane & 1, WIDE_LANE(distance, lane),

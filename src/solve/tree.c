@@ -1,5 +1,6 @@
 // A tree's life and options.
 #include "solve/tree.h"
+#include "base/range.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ static lk_status check_effector(const lk_scene *scene, const lk_effector *effect
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "weight must be finite and not negative, got %g",
                    effector->weight);
   }
-  return lk_check_share(effector->rotation_weight, "rotation_weight", error);
+  return lk_check_range(effector->rotation_weight, "rotation_weight", 0, 1, error);
 }
 
 lk_status lk_tree_check_effector(const lk_scene *scene, const lk_effector *effector, size_t index,
@@ -27,7 +28,7 @@ lk_status lk_tree_check_effector(const lk_scene *scene, const lk_effector *effec
 static lk_status check_options(const lk_scene *scene, const lk_tree_options *options,
                                lk_error *error) {
   LK_TRY(scene_check(scene, options->root, "root", error));
-  LK_TRY(lk_check_share(options->weight, "weight", error));
+  LK_TRY(lk_check_range(options->weight, "weight", 0, 1, error));
   LK_TRY(lk_check_effort(options->start, options->iterations, options->tolerance, error));
   if (options->effector_count < 1 || options->effector_count > LK_MOST_EFFECTORS) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT, "a tree needs from 1 to %d effectors, got %zu",
@@ -45,7 +46,7 @@ static lk_status check_options(const lk_scene *scene, const lk_tree_options *opt
   }
   for (size_t i = 0; i < options->stiffness_count; i++) {
     LK_TRY(scene_check(scene, options->stiffness[i].joint, "a joint in stiffness", error));
-    LK_TRY(lk_check_share(options->stiffness[i].stiffness, "stiffness", error));
+    LK_TRY(lk_check_range(options->stiffness[i].stiffness, "stiffness", 0, 1, error));
   }
   return LK_OK;
 }

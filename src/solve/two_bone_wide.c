@@ -47,11 +47,6 @@ LK_INLINE wide_quat turn_in(const wide_basis *m, wide_quat turn, wide_mask is_id
   return wquat_select(is_identity, (wide_quat){zero, zero, zero, wide_splat(1)}, local);
 }
 
-LK_INLINE lk_quat quat_in_lane(const wide_quat *q, size_t lane) {
-  return (lk_quat){WIDE_LANE(q->x, lane), WIDE_LANE(q->y, lane), WIDE_LANE(q->z, lane),
-                   WIDE_LANE(q->w, lane)};
-}
-
 LK_INLINE void solve_jobs(lk_two_bone_job *jobs, size_t count) {
   const float *roots[LK_LANES], *middles[LK_LANES], *tips[LK_LANES], *fields[LK_LANES];
   for (size_t lane = 0; lane < LK_LANES; lane++) {
@@ -87,8 +82,8 @@ LK_INLINE void solve_jobs(lk_two_bone_job *jobs, size_t count) {
   bend = turn_in(&knee, bend, reach.in_place | ~is_sound);
   unsigned reached = wide_bits(is_sound & wide_less_equal(reach.distance, goal.tolerance));
   for (size_t lane = 0; lane < count; lane++) {
-    jobs[lane].root_correction = quat_in_lane(&whole, lane);
-    jobs[lane].middle_correction = quat_in_lane(&bend, lane);
+    jobs[lane].root_correction = wquat_lane(&whole, lane);
+    jobs[lane].middle_correction = wquat_lane(&bend, lane);
     jobs[lane].reached = reached >> lane & 1;
   }
 }

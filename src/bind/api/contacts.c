@@ -2,6 +2,7 @@
 #include "anim/contact.h"
 #include "bind/api/clip.h"
 #include "bind/bind.h"
+#include "bind/fields.h"
 
 #include <limits.h>
 
@@ -111,19 +112,6 @@ static size_t check_sample(lua_State *L, const lk_contacts *contacts) {
   return (size_t)lkb_check_integer(L, 3, "index", 1, count) - 1;
 }
 
-static void set_number(lua_State *L, const char *key, float value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, key);
-}
-
-static void set_vector(lua_State *L, const char *key, lk_vec3 value) {
-  lua_createtable(L, 3, 0);
-  for (int i = lkb_push_vec3(L, value); i > 0; i--) {
-    lua_rawseti(L, -1 - i, i);
-  }
-  lua_setfield(L, -2, key);
-}
-
 static int contacts_findings(lua_State *L) {
   lk_contact_findings findings = *lk_contacts_findings(check_finished(L));
   lua_newtable(L);
@@ -131,16 +119,16 @@ static int contacts_findings(lua_State *L) {
   lua_setfield(L, -2, "sample_count");
   lua_pushboolean(L, findings.loop);
   lua_setfield(L, -2, "loop");
-  set_vector(L, "up", findings.up);
-  set_vector(L, "ground_velocity", findings.ground_velocity);
-  set_number(L, "leg_length", findings.leg_length);
-  set_number(L, "floor", findings.floor);
-  set_number(L, "noise", findings.noise);
-  set_number(L, "fallen", findings.fallen);
-  set_number(L, "skating", findings.skating);
-  set_number(L, "hovering", findings.hovering);
-  set_number(L, "terrain", findings.terrain);
-  set_number(L, "looseness", findings.looseness);
+  lkb_set_vector(L, "up", findings.up);
+  lkb_set_vector(L, "ground_velocity", findings.ground_velocity);
+  lkb_set_number(L, "leg_length", findings.leg_length);
+  lkb_set_number(L, "floor", findings.floor);
+  lkb_set_number(L, "noise", findings.noise);
+  lkb_set_number(L, "fallen", findings.fallen);
+  lkb_set_number(L, "skating", findings.skating);
+  lkb_set_number(L, "hovering", findings.hovering);
+  lkb_set_number(L, "terrain", findings.terrain);
+  lkb_set_number(L, "looseness", findings.looseness);
   return 1;
 }
 
@@ -158,8 +146,8 @@ static int contacts_spans(lua_State *L) {
   lk_contact_span span;
   for (int i = 1; lk_contacts_next_span(check_finished(L), foot, part, &cursor, &span); i++) {
     lua_createtable(L, 0, 4);
-    set_number(L, "from", span.from);
-    set_number(L, "to", span.to);
+    lkb_set_number(L, "from", span.from);
+    lkb_set_number(L, "to", span.to);
     lua_pushstring(L, part_names[span.first]);
     lua_setfield(L, -2, "first");
     lua_pushstring(L, part_names[span.last]);

@@ -1,6 +1,7 @@
 // node:set_limit and node:limit.
 #include "limbik/limit.h"
 #include "bind/bind.h"
+#include "bind/fields.h"
 #include "math/vec3.h"
 
 static const char *const types[] = {"hinge", "cone", NULL};
@@ -37,11 +38,6 @@ static int set_limit(lua_State *L) {
   return 0;
 }
 
-static void set_number(lua_State *L, const char *key, float value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, key);
-}
-
 static int get_limit(lua_State *L) {
   lk_scene *scene = NULL;
   lk_node node = lkb_check_node(L, 1, "self", &scene);
@@ -61,10 +57,10 @@ static int get_limit(lua_State *L) {
     lua_rawseti(L, -i - 1, i);
   }
   lua_setfield(L, -2, "axis");
-  set_number(L, is_cone ? "twist_min" : "min", limit.min);
-  set_number(L, is_cone ? "twist_max" : "max", limit.max);
+  lkb_set_number(L, is_cone ? "twist_min" : "min", limit.min);
+  lkb_set_number(L, is_cone ? "twist_max" : "max", limit.max);
   if (is_cone) {
-    set_number(L, "swing", limit.swing);
+    lkb_set_number(L, "swing", limit.swing);
   }
   return 1;
 }

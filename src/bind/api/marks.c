@@ -2,6 +2,7 @@
 #include "rig/marks.h"
 #include "bind/api/ground.h"
 #include "bind/bind.h"
+#include "bind/fields.h"
 
 static lk_step *to_step(lua_State *L, int index) {
   lk_step *step = lkb_to_object(L, index, NULL);
@@ -14,19 +15,6 @@ static int scene_of(lua_State *L) {
   return 1;
 }
 
-static void set_number(lua_State *L, const char *key, float value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, key);
-}
-
-static void set_vector(lua_State *L, const char *key, lk_vec3 value) {
-  lua_createtable(L, 3, 0);
-  for (int i = lkb_push_vec3(L, value); i > 0; i--) {
-    lua_rawseti(L, -i - 1, i);
-  }
-  lua_setfield(L, -2, key);
-}
-
 static void set_node(lua_State *L, const char *key, lk_scene *scene, lk_node node) {
   if (scene_has(scene, node)) {
     lkb_push_node(L, scene, node);
@@ -37,8 +25,8 @@ static void set_node(lua_State *L, const char *key, lk_scene *scene, lk_node nod
 static void set_foot(lua_State *L, lk_scene *scene, const lk_mark *mark) {
   lua_pushboolean(L, mark->planted);
   lua_setfield(L, -2, "planted");
-  set_number(L, "carried", mark->carried);
-  set_vector(L, "up", mark->direction);
+  lkb_set_number(L, "carried", mark->carried);
+  lkb_set_vector(L, "up", mark->direction);
   set_node(L, "toe", scene, mark->toes[0]);
   set_node(L, "toe_end", scene, mark->toes[1]);
 }
@@ -67,13 +55,13 @@ static int mark(lua_State *L) {
   set_node(L, "tip", step->scene, found.tip);
   set_node(L, "target", step->scene, found.target_node);
   set_node(L, "pole", step->scene, found.pole_node);
-  set_vector(L, "point", found.point);
-  set_number(L, "size", found.size);
+  lkb_set_vector(L, "point", found.point);
+  lkb_set_number(L, "size", found.size);
   if (found.type == LK_MARK_FOOT) {
     set_foot(L, step->scene, &found);
   } else if (found.has_target) {
-    set_number(L, "miss", found.miss);
-    set_number(L, "tolerance", found.tolerance);
+    lkb_set_number(L, "miss", found.miss);
+    lkb_set_number(L, "tolerance", found.tolerance);
   }
   return 1;
 }

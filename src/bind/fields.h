@@ -1,0 +1,21 @@
+// Setting fields of the table on top of the stack.
+#ifndef LK_BIND_FIELDS_H
+#define LK_BIND_FIELDS_H
+
+#include "bind/arguments.h"
+
+static inline void lkb_set_number(lua_State *L, const char *key, float value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, -2, key);
+}
+
+// As a list of three numbers.
+static inline void lkb_set_vector(lua_State *L, const char *key, lk_vec3 value) {
+  lua_createtable(L, 3, 0);
+  for (int i = lkb_push_vec3(L, value); i > 0; i--) {
+    lua_rawseti(L, -1 - i, i);
+  }
+  lua_setfield(L, -2, key);
+}
+
+#endif
