@@ -27,7 +27,7 @@ limbik_sources(core ik/body arm.c balance.c body.c head.c leg.c limb.c pose.c po
 limbik_sources(core steps debug_info.c joints.c solver.c step.c)
 limbik_sources(core steps/player beats.c blend_space.c clock.c events.c forecast.c layers.c play.c player.c
   root_motion.c transition.c update.c)
-limbik_sources(core steps/chain chain.c general.c hinge.c rigid_wide.c side.c solve.c unwind.c)
+limbik_sources(core steps/chain chain.c general.c hinge.c hinged_wide.c rigid_wide.c side.c solve.c unwind.c)
 limbik_sources(core steps/aim aim.c aim_wide.c general.c passes.c rotate_for_target.c)
 limbik_sources(core steps/skinning skinning.c)
 limbik_sources(core steps/twist twist.c)

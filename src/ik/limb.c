@@ -1,14 +1,19 @@
-// The closed form for a limb with a hinged knee: the distance to the target gives the knee's angle,
-// and the hip then turns the limb as one piece.
+// hinge.h for one limb, in any unit of length.
 #include "ik/limb.h"
 
-#include "ik/two_bone.h"
-
-// Radians. A knee bent by less than this takes the side that it faces from its hinge.
-static const float FAINT_BEND = 4e-3F;
+#include "ik/hinge.h"
 
 static wide_vec3 to_wide(lk_vec3 v, float scale) {
   return wv3_scale((wide_vec3){v.x, v.y, v.z}, scale);
+}
+
+static float scale_of(const lk_limb_job *job) {
+  return 1 / (v3_length(job->upper) + v3_length(job->lower));
+}
+
+static wide_limb limb_of(const lk_limb_job *job, float scale) {
+  return (wide_limb){to_wide(job->upper, scale), to_wide(job->lower, scale),
+                     to_wide(job->hinge, 1)};
 }
 
 float lk_limb_bend(const lk_limb_job *job) {
@@ -16,39 +21,41 @@ float lk_limb_bend(const lk_limb_job *job) {
   return atan2f(v3_dot(v3_cross(upper, lower), job->hinge), v3_dot(upper, lower));
 }
 
-// Only the parts of the bones across the hinge turn, so the law of cosines is applied to those. It
-// is written in sines of half angles, which stay exact at a straight knee.
-float lk_limb_turn_knee(const lk_limb_job *job) {
-  float radii =
-      v3_length(v3_reject(job->upper, job->hinge)) * v3_length(v3_reject(job->lower, job->hinge));
-  if (!(radii > 1e-6F * (v3_dot(job->upper, job->upper) + v3_dot(job->lower, job->lower)))) {
-    return 0; // a hinge along one of the bones cannot change the limb's length
-  }
-  float now = v3_length(v3_add(job->upper, job->lower)), span = v3_length(job->target);
-  float bend = lk_limb_bend(job), sine = sinf(bend / 2);
-  float squared = sine * sine + (now - span) * (now + span) / (4 * radii);
-  return lk_clamp(2 * asinf(sqrtf(lk_clamp(squared, 0, 1))) - bend, job->min_turn, job->max_turn);
+static half_angle unlimited_turn(const lk_limb_job *job) {
+  float scale = scale_of(job);
+  wide_limb limb = limb_of(job, scale);
+  wide_knee knee = hinge_knee(&limb, v3_length(job->target) * scale);
+  return knee.turns ? half_angle_between(knee.bend, knee.wanted) : (half_angle){1, 0};
 }
 
-// As any chain does, the limb bends about its old chord, and then turns onto the target.
-lk_quat lk_limb_turn_hip(const lk_limb_job *job, lk_vec3 bent_lower) {
-  float scale = 1 / (v3_length(job->upper) + v3_length(job->lower)); // reach.h wants a length of 1
-  wide_vec3 upper = to_wide(job->upper, scale), lower = to_wide(bent_lower, scale);
-  wide_vec3 hinge = to_wide(job->hinge, 1);
-  wide_vec3 chord =
-      reach_ray(to_wide(v3_add(job->upper, job->lower), scale), wv3_unit(upper)).direction;
-  wide_vec3 bent = reach_ray(wv3_add(upper, lower), chord).direction, side = {0, 0, 0};
-  wide_quat back = reach_arc(bent, chord, hinge);
-  wide_goal goal = {.pole = to_wide(job->pole, scale),
-                    .has_pole = wide_less(0, v3_dot(job->pole, job->pole)),
-                    .twist_sin = sinf(job->twist / 2),
-                    .twist_cos = cosf(job->twist / 2)};
-  if (goal.has_pole) {
-    side = two_bone_side(upper, lower, bent, FAINT_BEND, wv3_cross(bent, hinge));
-    side = wquat_rotate(wquat_unit(back), side);
+// The turn is from -pi to 2 pi. Rounding could make the last seem a turn of -2 pi.
+static float clamped_angle(const lk_limb_job *job, half_angle turn) {
+  float sine = turn.cosine < -0.5F ? fabsf(turn.sine) : turn.sine;
+  return lk_clamp(2 * atan2f(sine, turn.cosine), job->min_turn, job->max_turn);
+}
+
+float lk_limb_turn_knee(const lk_limb_job *job) { return clamped_angle(job, unlimited_turn(job)); }
+
+lk_quat lk_limb_knee_rotation(const lk_limb_job *job) {
+  half_angle turn = unlimited_turn(job);
+  if (isfinite(job->min_turn) || isfinite(job->max_turn)) {
+    return quat_axis_angle(job->hinge, clamped_angle(job, turn));
   }
-  wide_reach reach = {.axis = hinge};
-  reach_aim(&goal, chord, side, reach_ray(to_wide(job->target, scale), chord).direction, &reach);
-  wide_quat turn = wquat_unit(wquat_mul(reach.aim, back));
+  wide_quat rotation = half_angle_about(turn, to_wide(job->hinge, 1));
+  return wquat_lane(&rotation, 0);
+}
+
+lk_quat lk_limb_turn_hip(const lk_limb_job *job, lk_vec3 bent_lower) {
+  float scale = scale_of(job);
+  wide_limb limb = limb_of(job, scale);
+  wide_goal goal = {.position = to_wide(job->target, scale),
+                    .pole = to_wide(job->pole, scale),
+                    .has_pole = wide_less(0, v3_dot(job->pole, job->pole)),
+                    .twist_cos = 1};
+  if (job->twist != 0) {
+    goal.twist_sin = sinf(job->twist / 2);
+    goal.twist_cos = cosf(job->twist / 2);
+  }
+  wide_quat turn = hinge_turn_hip(&limb, to_wide(bent_lower, scale), &goal);
   return wquat_lane(&turn, 0);
 }

@@ -1,7 +1,7 @@
 // The limb solver, which chains, the walker and foot placement share: functions of plain values,
 // with no scene and no memory. Joints are named as in a leg, but an arm is solved in the same way.
 //
-// A knee that may turn any way is solved by two_bone.h, and a hinged one here. limb_joints.h
+// A knee that may turn any way is solved by two_bone.h, and a hinged one by hinge.h. limb_joints.h
 // applies the solver to the joints of a scene, and limb_problem.h to an IK problem.
 #pragma once
 
@@ -23,6 +23,8 @@ typedef struct lk_limb_job {
 // A limb is solved in closed form, in two stages. This one gives the knee's turn about its hinge
 // that makes the limb as long as the target is far, or as nearly so as the bones and limits allow.
 float lk_limb_turn_knee(const lk_limb_job *job);
+// The same turn, as a rotation.
+lk_quat lk_limb_knee_rotation(const lk_limb_job *job);
 // This one gives the turn of both bones that then points the limb at the target. `bent_lower` is
 // `lower` after the knee's turn.
 lk_quat lk_limb_turn_hip(const lk_limb_job *job, lk_vec3 bent_lower);

@@ -112,8 +112,7 @@ static void bend_knee(lk_limb_joints *leg, lk_scene *scene, float stretch) {
   } else {
     job.hinge = v3_normalize_or(v3_add_scaled(bend, leg->hinge, lk_max(doubt, 0)), leg->hinge);
   }
-  write_joint(leg, scene, LIMB_KNEE,
-              quat_mul(quat_axis_angle(job.hinge, lk_limb_turn_knee(&job)), given));
+  write_joint(leg, scene, LIMB_KNEE, quat_mul(lk_limb_knee_rotation(&job), given));
 }
 
 // From the hip to a point of the knee's space, in the space of the hip's parent.

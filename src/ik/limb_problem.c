@@ -3,12 +3,6 @@
 
 #include "ik/limb.h"
 
-// A knee stays on the side that it is bent to, unless its bend is less than this share of the bend
-// at the middle of its range. So one that is locked a little backwards still bends forwards.
-static const float LOCKED_SHARE = 0.1F;
-// Radians. A smaller bend or turn is rounding.
-static const float NO_ANGLE = 1e-4F;
-
 static lk_vec3 bent_lower(const lk_limb_job *job, float turn) {
   return quat_rotate(quat_axis_angle(job->hinge, turn), job->lower);
 }

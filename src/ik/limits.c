@@ -17,6 +17,19 @@ lk_joint_limit lk_joint_limit_of(const lk_scene *scene, int32_t slot) {
                           .swing = limit->swing};
 }
 
+lk_limit_bounds lk_joint_limit_bounds(const lk_joint_limit *limit) {
+  if (!limit->is_set) {
+    return (lk_limit_bounds){.middle = quat_identity(), .axis = {0, 1, 0}, .twist_sine = 1};
+  }
+  float twist = lk_min(limit->half_range, LK_PI) / 2;
+  return (lk_limit_bounds){
+      .middle = quat_normalize(quat_mul(limit->rest, quat_axis_angle(limit->axis, limit->middle))),
+      .axis = limit->axis,
+      .swing_cosine = cosf(lk_min(limit->swing, LK_PI) / 2),
+      .twist_cosine = cosf(twist),
+      .twist_sine = sinf(twist)};
+}
+
 lk_swing_twist lk_joint_limit_angles(const lk_joint_limit *limit, lk_quat rotation) {
   lk_quat turn = quat_mul(quat_conjugate(limit->rest), rotation);
   float along = v3_dot(quat_vector(turn), limit->axis);

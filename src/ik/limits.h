@@ -20,6 +20,15 @@ typedef struct lk_swing_twist {
   float twist;   // from the middle of its range; -pi to pi
 } lk_swing_twist;
 
+// A limit in a form that kernels can test and apply without trigonometry. Each part is four floats.
+typedef struct lk_limit_bounds {
+  lk_quat middle; // the local rotation with no swing, at the middle of the twist's range
+  lk_vec3 axis;
+  float swing_cosine;             // of half the greatest swing
+  float twist_cosine, twist_sine; // of half the greatest twist from the middle
+  float unused[2];
+} lk_limit_bounds;
+
 static inline bool limit_is_hinge(const lk_joint_limit *limit) {
   return limit->is_set && limit->swing == 0;
 }
@@ -41,6 +50,8 @@ static inline float wrap_angle(float angle) {
 }
 
 lk_joint_limit lk_joint_limit_of(const lk_scene *scene, int32_t slot);
+// A free joint gets bounds that every rotation is within.
+lk_limit_bounds lk_joint_limit_bounds(const lk_joint_limit *limit);
 // What is left of `limit` when the joint, now at the legal `rotation`, may only turn about the
 // unit vector `normal` of its parent's space.
 lk_joint_limit lk_joint_limit_in_plane(const lk_joint_limit *limit, lk_quat rotation,

@@ -13,6 +13,13 @@ static const float LONGEST_SWEEP = 0.25F; // a sweep that moved the tip further 
 // is larger, since rolling a slight and accidental bend to the pole would over-twist the chain.
 static const float STRAIGHT_ARC = 0.01F, STRAIGHT_ARC_WITH_POLE = 0.2F;
 
+// A hinged knee stays on the side that it is bent to, unless its bend is less than this share of
+// the bend at the middle of its range. So one that is locked a little backwards still bends
+// forwards.
+static const float LOCKED_SHARE = 0.1F;
+static const float NO_ANGLE = 1e-4F;   // a smaller bend or turn is rounding
+static const float FAINT_BEND = 4e-3F; // a knee bent by less faces as its hinge says
+
 // Damped least squares. The damping is a factor times the cost, so it vanishes on arrival.
 static const double FIRST_DAMPING = 0.25, LEAST_DAMPING = 1e-3, MAX_DAMPING = 1e4;
 enum { MAX_ACTIVE_SET_ROUNDS = 5 }; // more seldom change which limits are touched

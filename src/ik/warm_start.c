@@ -4,17 +4,21 @@
 // the pose travels to the fresh one over several solves. Lengths are in chain lengths.
 #include "ik/warm_start.h"
 
+#include <string.h>
+
+// For a distant goal, only the change of direction counts.
+static float point_change(lk_vec3 now, lk_vec3 before) {
+  return v3_distance(now, before) / lk_max(v3_length(now), 1);
+}
+
 // How far the goals have moved. `scale` brings the points in `before` into this problem's space.
 static float goals_change(const lk_problem *problem, const lk_effector_goal *before, float scale) {
   float change = 0;
   for (int32_t i = 0; i < problem->effector_count; i++) {
     const lk_effector_state *effector = &problem->effectors[i];
     const lk_effector_goal *goal = &effector->goal;
-    // For a distant goal, only the change of direction counts.
-    float moved = v3_distance(goal->position, v3_scale(before[i].position, scale)) /
-                  lk_max(v3_length(goal->position), 1);
-    moved +=
-        v3_distance(goal->pole, v3_scale(before[i].pole, scale)) / lk_max(v3_length(goal->pole), 1);
+    float moved = point_change(goal->position, v3_scale(before[i].position, scale)) +
+                  point_change(goal->pole, v3_scale(before[i].pole, scale));
     moved += 0.5F * fabsf(goal->twist - before[i].twist);
     if (effector->turns) {
       moved += TURN_AS_LENGTH * quat_distance(goal->rotation, before[i].rotation);
@@ -255,16 +259,18 @@ static float measure_change(lk_problem *problem, const lk_search *search, lk_war
 
 // An exact solution can leap too, as when the target crosses the pole. The knee's own bending is no
 // leap, however fast it is near full reach, since the target leaves it no choice.
+static bool is_smooth(float hip_turn, float knee_turn, float change) {
+  // A radian at either joint moves the knee by about half of the limb's length.
+  return hip_turn / 2 <= 2 * SMOOTH_GAIN * change + knee_turn / 2 &&
+         knee_turn / 4 <= max_move_on_target(change);
+}
+
 static bool follows_exactly(const lk_problem *problem, const lk_warm_start *warm, int32_t knee,
                             float change) {
   const lk_quat *last = warm->last->rotations, *now = problem->pose->rotations;
-  // A radian at either joint moves the knee by about half of the limb's length.
-  float hip_move = quat_distance(last[0], now[0]) / 2;
-  float knee_move =
-      lk_joint_limit_distance(&problem->joints[knee].limit, last[knee], now[knee]) / 2;
+  float knee_turn = lk_joint_limit_distance(&problem->joints[knee].limit, last[knee], now[knee]);
   return change > 0 && warm->state != LK_TRAVELLING &&
-         hip_move <= 2 * SMOOTH_GAIN * change + knee_move &&
-         knee_move / 2 <= max_move_on_target(change);
+         is_smooth(quat_distance(last[0], now[0]), knee_turn, change);
 }
 
 lk_outcome lk_warm_start_solve(lk_problem *problem, const lk_search *search, lk_warm_start *warm) {
@@ -304,6 +310,41 @@ lk_outcome lk_warm_start_solve(lk_problem *problem, const lk_search *search, lk_
     warm->goals[i] = problem->effectors[i].goal;
   }
   return outcome;
+}
+
+// The angle between two rotations, but up to a tenth less when it is large.
+static float rough_turn(lk_quat a, lk_quat b) {
+  b = quat_scale(b, quat_dot(a, b) < 0 ? -1 : 1);
+  lk_quat gap = {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+  return 2 * sqrtf(quat_dot(gap, gap));
+}
+
+// It counts no more change than measure_change would, so it takes no leap that a full solve avoids.
+bool lk_warm_start_take_limb(lk_warm_start *warm, const lk_solved_limb *limb) {
+  const lk_quat *start = warm->start->rotations, *last = warm->last->rotations;
+  float change = INFINITY;
+  if (warm->state != LK_COLD) {
+    float start_turn =
+        lk_max(rough_turn(start[0], limb->start[0]), rough_turn(start[1], limb->start[1]));
+    change = point_change(limb->position, warm->goals->position) +
+             point_change(limb->pole, warm->goals->pole) + TURN_AS_LENGTH * start_turn;
+  }
+  bool jumps = !(change <= JUMP);
+  if (!jumps &&
+      (warm->state == LK_TRAVELLING || !is_smooth(rough_turn(last[0], limb->pose[0]),
+                                                  rough_turn(last[1], limb->pose[1]), change))) {
+    return false;
+  }
+  bool has_just_jumped = jumps || (change <= ROUNDING && warm->state == LK_JUMPED_SETTLED);
+  warm->state = has_just_jumped ? LK_JUMPED_SETTLED : LK_SETTLED;
+  warm->restarts = warm->misses = 0;
+  warm->cost = limb->miss;
+  warm->unit = limb->unit;
+  warm->size = limb->size;
+  *warm->goals = (lk_effector_goal){.position = limb->position, .pole = limb->pole};
+  memcpy(warm->start->rotations, limb->start, sizeof limb->start);
+  memcpy(warm->last->rotations, limb->pose, sizeof limb->pose);
+  return true;
 }
 
 void lk_warm_start_disturb(lk_warm_start *warm, bool limits_changed) {

@@ -35,5 +35,15 @@ typedef struct lk_warm_start {
 // Solves `problem->pose`, which holds an initial guess. After a small change to the problem, the
 // answer is near the last one.
 lk_outcome lk_warm_start_solve(lk_problem *problem, const lk_search *search, lk_warm_start *warm);
+
+// Three joints that were solved in closed form without an lk_problem, but in its terms.
+typedef struct lk_solved_limb {
+  lk_quat start[3], pose[3];
+  lk_vec3 position, pole; // of the goal
+  float miss, unit, size;
+} lk_solved_limb;
+
+// Records the solution as the last, or gives false if it would be a leap from the last one.
+bool lk_warm_start_take_limb(lk_warm_start *warm, const lk_solved_limb *limb);
 // Call when the skeleton has changed, so that a settled pose is solved again.
 void lk_warm_start_disturb(lk_warm_start *warm, bool limits_changed);

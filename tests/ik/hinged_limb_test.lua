@@ -105,6 +105,36 @@ function suite.test_the_knee_does_not_leap_as_the_hips_limit_comes_and_goes_or_t
   end
 end
 
+-- A stretch too small to matter keeps a chain from the kernel.
+function suite.test_the_kernel_and_the_general_solver_agree_and_hand_over_to_each_other()
+  local random = support.random(2)
+  for round = 1, 40 do
+    local shape = round % 2 == 0 and random_shape(random) or human({ 1, random(-0.3, 0.3), random(-0.3, 0.3) })
+    local cone = { type = "cone", axis = { 0, -1, 0 }, swing = random(1, 3), twist_min = -2, twist_max = 1 }
+    local soft, pole, legs, chains = round % 3 == 0 and 0.1 or 0, round % 4 > 0 and { 0.3, -0.5, 2 } or nil, {}, {}
+    for i, stretch in ipairs({ 0, 1e-12 }) do
+      legs[i] = build(shape)
+      legs[i].hip:set_limit(round % 5 < 2 and cone or nil)
+      chains[i] = ik.chain({ root = legs[i].hip, tip = legs[i].ankle, soft = soft, pole = pole, stretch = stretch })
+    end
+    local start, misses = random(0, 600), 0
+    for frame = 1, 120 do
+      local target, distances = stride(start + 2 * frame + math.floor(frame / 50) * 170), {}
+      for i, leg in ipairs(legs) do
+        leg.knee:set_rotation(maths.multiply(shape.rest or { 0, 0, 0, 1 }, maths.axis_angle(X, frame / 200)))
+        distances[i] = select(2, chains[i]:solve(target))
+      end
+      local where = ("round %d, frame %d"):format(round, frame)
+      near({ distances[1] }, { maths.distance(place(legs[1].ankle), target) }, 1e-5, where)
+      -- Against the cone, many rolls are equally near, and rounding soon drifts among them.
+      misses = (frame % 50 == 0 and 0 or misses) + (legs[1].hip:limit() and distances[2] > 1e-3 and 1 or 0)
+      if misses <= 3 then
+        near(place(legs[1].knee), place(legs[2].knee), 1e-3, where)
+      end
+    end
+  end
+end
+
 function suite.test_foot_placement_is_exact_with_a_slanted_hinge()
   local shape = human({ 1, 0.3, 0.2 })
   for _, height in ipairs({ 0.1, 0.3, 0.5 }) do

@@ -65,6 +65,29 @@ function suite.test_rigs_on_any_number_of_threads()
   end
 end
 
+function suite.test_limited_legs_at_every_width()
+  local function legs(random)
+    local members, scenes = {}, {}
+    for i = 1, 27 do
+      scenes[i] = ik.scene()
+      local hip, foot = characters.limb(scenes[i]:node(), 2, random)
+      hip:set_limit(i % 3 > 0 and { type = "cone", axis = "y", swing = 2, twist_min = -2, twist_max = 2 } or nil)
+      foot:parent():set_limit({ type = "hinge", axis = "x", min = random(-0.5, 0.3), max = 2.4 })
+      members[i] = ik.chain({ root = hip, tip = foot, pole = i % 2 == 0 and { 0, 0, 5 } or nil, soft = i % 4 * 0.05 })
+    end
+    return members,
+      scenes,
+      function(frame)
+        for i, chain in ipairs(members) do
+          chain:set_target(math.sin(i + frame / 20), 1 + math.cos(i), math.floor(frame / 4))
+        end
+      end
+  end
+  for _, instruction_set in ipairs({ "simd4", "avx2" }) do
+    assert_as_in_turn(legs, nil, instruction_set)
+  end
+end
+
 -- Limbs hang from one another and reach for one another, in no order, and are rewired as they go.
 function suite.test_tangled_chains_of_one_scene()
   assert_as_in_turn(function(random)

@@ -43,6 +43,21 @@ static lk_status check_options(const lk_scene *scene, const lk_chain_options *op
   return check_middle(scene, options, error);
 }
 
+static void note_limits(lk_chain *chain) {
+  for (int32_t i = 0; i < 2; i++) {
+    lk_joint_limit limit = lk_joint_limit_of(chain->step.scene, lk_chain_slot(chain, i));
+    chain->bounds[i] = lk_joint_limit_bounds(&limit);
+  }
+}
+
+// Whether the limits and options are those of the usual arm or leg.
+static bool is_hinged_limb(const lk_chain *chain) {
+  lk_joint_limit knee = lk_joint_limit_of(chain->step.scene, lk_chain_slot(chain, 1));
+  return chain->middle > 0 && limit_is_hinge(&knee) && !limit_spins(&knee) &&
+         !joint_is_hinge(chain->step.scene, lk_chain_slot(chain, 0)) &&
+         chain->options.start != LK_START_LAST && chain->options.twist == 0;
+}
+
 static void choose_method(lk_chain *chain) {
   const lk_chain_options *options = &chain->options;
   int32_t bones = lk_chain_bone_count(chain);
@@ -52,10 +67,12 @@ static void choose_method(lk_chain *chain) {
     is_stiff |= chain->joints.stiffness[i] > 0;
   }
   lk_solver solver = options->solver;
-  bool is_general = is_limited || is_stiff || !v3_is_zero(options->plane) ||
-                    solver == LK_SOLVER_DLS || options->stretch > 0 || chain->is_stretched ||
+  bool is_general = (is_limited && !is_hinged_limb(chain)) || is_stiff ||
+                    !v3_is_zero(options->plane) || solver == LK_SOLVER_DLS ||
+                    options->stretch > 0 || chain->is_stretched ||
                     (chain->middle > 0 && bones > 2) || bones > LK_MAX_RIGID_BONES;
   chain->method = is_general          ? LK_METHOD_GENERAL
+                  : is_limited        ? LK_METHOD_HINGED
                   : chain->middle > 0 ? LK_METHOD_TWO_BONE
                                       : LK_METHOD_BEND;
   chain->sweep = solver == LK_SOLVER_CCD      ? LK_SWEEP_CCD
@@ -78,6 +95,7 @@ lk_status lk_chain_validate(lk_chain *chain, lk_error *error) {
     LK_TRY(scene_check(scene, chain->options.tip, "the chain's tip", error));
     LK_TRY(lk_joints_validate(scene, &chain->joints, "chain", error));
     lk_chain_find_bend(chain);
+    note_limits(chain);
     choose_method(chain);
     note_goal_nodes(chain);
     chain->revision = scene->revision;
@@ -186,6 +204,7 @@ lk_status lk_chain_create(lk_scene *scene, const lk_chain_options *options, lk_c
   }
   chain->revision = scene->revision;
   lk_joints_validate(scene, &chain->joints, "chain", NULL);
+  note_limits(chain);
   take_options(chain, options);
   *out = chain;
   return LK_OK;

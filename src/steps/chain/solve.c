@@ -52,7 +52,7 @@ static inline void note_goal(lk_chain *chain, const lk_goal *goal) {
   chain->is_unwound = false;
 }
 
-// The rigid kernel leaves the tip's own rotation to this.
+// The kernels leave the tip's own rotation to this.
 static inline void finish_rigid(lk_chain *chain, const lk_goal *goal) {
   lk_scene *scene = chain->step.scene;
   lk_input *tip = &chain->joints.inputs[chain->joints.count - 1];
@@ -67,12 +67,24 @@ static inline void finish_rigid(lk_chain *chain, const lk_goal *goal) {
 }
 
 static inline bool suits_kernel(const lk_chain *chain, const lk_goal *goal) {
+  if (chain->method == LK_METHOD_HINGED) {
+    bool turns_limited_tip = goal->rotation_weight > 0 &&
+                             joint_is_limited(chain->step.scene, node_slot(chain->options.tip));
+    return goal->weight >= 1 && !turns_limited_tip;
+  }
   return chain->method != LK_METHOD_GENERAL && goal->weight > 0;
+}
+
+static inline uint32_t run_kernel(lk_isa isa, lk_chain *const *chains, const lk_goal *const *goals,
+                                  size_t count) {
+  return chains[0]->method == LK_METHOD_HINGED
+             ? LK_KERNEL(isa, lk_solve_hinged)(chains, goals, count)
+             : LK_KERNEL(isa, lk_solve_rigid)(chains, goals, count);
 }
 
 static inline lk_status solve_goal(lk_chain *chain, const lk_goal *goal, lk_solve_result *result,
                                    lk_error *error) {
-  if (suits_kernel(chain, goal) && !lk_solve_rigid_scalar(&chain, &goal, 1)) {
+  if (suits_kernel(chain, goal) && !run_kernel(LK_ISA_SCALAR, &chain, &goal, 1)) {
     finish_rigid(chain, goal);
   } else {
     LK_TRY(lk_chain_solve_general(chain, goal, error));
@@ -151,7 +163,7 @@ static uint32_t solve_in_lanes(lk_chain *const *chains, const lk_goal *goals, ui
     if (count <= 4 && isa > LK_ISA_SCALAR) { // idle lanes cost time
       isa = count == 1 ? LK_ISA_SCALAR : LK_ISA_SIMD4;
     }
-    uint32_t refused = LK_KERNEL(isa, lk_solve_rigid)(group, group_goals, count);
+    uint32_t refused = run_kernel(isa, group, group_goals, count);
     for (size_t i = 0; i < count; i++) {
       if (refused >> i & 1) {
         untouched |= 1U << (group_goals[i] - goals);

@@ -6,8 +6,14 @@
 #include "steps/chain/tuning.h"
 #include "steps/joints.h"
 
-// A rigid chain has no limit, stiffness, plane or stretch, and is solved by the SIMD kernel.
-typedef enum lk_method { LK_METHOD_GENERAL, LK_METHOD_TWO_BONE, LK_METHOD_BEND } lk_method;
+// A rigid chain has no limit, stiffness, plane or stretch, and is solved by a SIMD kernel. So is a
+// limb with a hinged knee, for as long as its closed form will do.
+typedef enum lk_method {
+  LK_METHOD_GENERAL,
+  LK_METHOD_TWO_BONE,
+  LK_METHOD_BEND,
+  LK_METHOD_HINGED
+} lk_method;
 
 // The first bounds the stack that lanes use. Beyond the second, the kernel's sums drift too far.
 enum { LK_MAX_BONES_IN_LANES = 48, LK_MAX_RIGID_BONES = 2048 };
@@ -29,6 +35,7 @@ struct lk_chain {
   lk_chain_options options;
   int32_t middle; // the joint at which a two-bone chain bends, or 0
   bool is_stretched;
+  lk_limit_bounds bounds[2]; // of the hip and the knee, for LK_METHOD_HINGED
   lk_joints joints;
 };
 
@@ -49,6 +56,9 @@ bool lk_chain_unwind(lk_chain *chain, lk_vec3 target);
 // the caller. Gives a bit for each that it left untouched because of its scale or its size.
 // At most 32 chains, and just one if they are too long for lanes, which needs the scalar build.
 LK_DECLARE_KERNEL(uint32_t, lk_solve_rigid,
+                  (lk_chain *const *chains, const lk_goal *const *goals, size_t count));
+// Likewise for hinged limbs. It also leaves those that need more than the closed form.
+LK_DECLARE_KERNEL(uint32_t, lk_solve_hinged,
                   (lk_chain *const *chains, const lk_goal *const *goals, size_t count));
 
 // Gives a two-bone chain with a hinged knee its pose in closed form, or returns false for any other

@@ -3,7 +3,7 @@ local ik = require("limbik")
 local CHAINS, FRAMES = 4096, 8
 
 -- The targets hang from one node, so that moving them all is a single call.
-local function build_arms()
+local function build_arms(are_limited)
   local scene, chains = ik.scene(), {}
   local carrier = scene:node()
   math.randomseed(1)
@@ -12,14 +12,18 @@ local function build_arms()
     local root = scene:node({ position = { x, 0, z } })
     local elbow = scene:node({ parent = root, position = { 0, 1, 0 }, rotation = ik.quat.axis_angle({ 1, 0, 0 }, 0.5) })
     local hand = scene:node({ parent = elbow, position = { 0, 1, 0 } })
+    if are_limited then
+      root:set_limit({ type = "cone", axis = "y", swing = 2.5, twist_min = -2, twist_max = 2 })
+      elbow:set_limit({ type = "hinge", axis = "x", min = -0.4, max = 2.4 })
+    end
     local spot = { x + math.random() - 0.5, 0.5 + math.random(), z + math.random() - 0.5 }
     chains[i] = ik.chain({ root = root, tip = hand, target = scene:node({ parent = carrier, position = spot }) })
   end
   return chains, carrier, scene
 end
 
-local function side(name, solve_all)
-  local chains, carrier = build_arms()
+local function side(name, solve_all, are_limited)
+  local chains, carrier = build_arms(are_limited)
   local solve, time = solve_all(chains), 0
   local function run()
     for _ = 1, FRAMES do
@@ -58,5 +62,11 @@ return function(compare)
     ours = side(nil, in_a_crowd),
     other = side("a Lua loop of chain:solve()", in_a_loop),
     wanted = 3,
+  })
+  compare({
+    title = "The same with a cone and a hinge on each",
+    includes = "the same",
+    ours = side(nil, in_a_crowd, true),
+    other = side("a Lua loop of chain:solve()", in_a_loop, true),
   })
 end
