@@ -37,7 +37,7 @@ static void prune(lk_clip *clip) {
 }
 
 static bool same_slots(const lk_binding *a, const lk_binding *b) {
-  if (a->node_count != b->node_count) {
+  if (a->track_count != b->track_count) {
     return false;
   }
   for (size_t i = 0; i < a->node_count; i++) {
@@ -49,31 +49,49 @@ static bool same_slots(const lk_binding *a, const lk_binding *b) {
   return true;
 }
 
-static lk_status find_layout(const lk_clip *clip, lk_binding *binding, lk_error *error) {
+static lk_status find_layout(const lk_clip *clip, const lk_node *nodes, lk_binding *binding,
+                             lk_error *error) {
   const lk_binding *other = clip->bindings;
   while (other && !same_slots(binding, other)) {
     other = other->next;
   }
   other = !other && clip->store && same_slots(binding, clip->store) ? clip->store : other;
   if (!other) {
-    return lk_layout_create(clip, binding->nodes, &binding->layout, error);
+    return lk_layout_create(clip, nodes, &binding->layout, error);
   }
   binding->layout = other->layout;
   lk_retain(binding->layout);
   return LK_OK;
 }
 
-static lk_status add_binding(lk_clip *clip, const lk_scene *scene, lk_error *error) {
-  lk_binding *binding = lk_object_create(lk_allocator_of(clip), &binding_class,
-                                         sizeof *binding + clip->track_count * sizeof(lk_node));
+// `nodes` has room for one for each track.
+static lk_status make_binding(const lk_clip *clip, const lk_scene *scene, lk_node *nodes,
+                              lk_binding **out, lk_error *error) {
+  LK_TRY(lk_clip_match(clip, scene, nodes, error));
+  size_t runs = 0;
+  for (size_t i = 0; i < clip->track_count; i++) {
+    runs += i == 0 || starts_later_run(clip, i);
+  }
+  lk_binding *binding = *out = lk_object_create(lk_allocator_of(clip), &binding_class,
+                                                sizeof *binding + runs * sizeof(lk_node));
   if (!binding) {
     return LK_OUT_OF_MEMORY(error);
   }
-  binding->node_count = clip->track_count;
-  lk_status status = lk_clip_match(clip, scene, binding->nodes, error);
-  if (status == LK_OK) {
-    status = find_layout(clip, binding, error);
+  binding->track_count = clip->track_count;
+  for (size_t i = 0; i < clip->track_count; i++) {
+    if (i == 0 || starts_later_run(clip, i)) {
+      binding->nodes[binding->node_count++] = nodes[i];
+    }
   }
+  return find_layout(clip, nodes, binding, error);
+}
+
+static lk_status add_binding(lk_clip *clip, const lk_scene *scene, lk_error *error) {
+  lk_binding *binding = NULL;
+  lk_node *nodes = lk_allocate(lk_allocator_of(clip), clip->track_count, sizeof *nodes);
+  lk_status status =
+      nodes ? make_binding(clip, scene, nodes, &binding, error) : LK_OUT_OF_MEMORY(error);
+  lk_free(lk_allocator_of(clip), nodes);
   if (status == LK_OK) {
     status = lk_clip_store_once(clip, binding, error);
   }
@@ -104,6 +122,24 @@ lk_status lk_clip_bind(lk_clip *clip, const lk_scene *scene, lk_binding **out, l
   }
   *out = clip->bindings;
   return LK_OK;
+}
+
+lk_block_set lk_binding_departures(const lk_binding *binding, const lk_scene *scene) {
+  const lk_layout *layout = binding->layout;
+  lk_block_set departs = {{0}};
+  for (const lk_key_stream *stream = layout->streams;
+       stream < layout->streams + layout->stream_count; stream++) {
+    for (const lk_soa_track *track = stream->tracks; track < stream->tracks + stream->track_count;
+         track++) {
+      const float *rows = block_rows(&scene->topology->rest[track->block], track->channel);
+      // The bits have to match, since they are written in place of the clip's.
+      if (!stream->is_rest || memcmp((const char *)rest_rows(stream, track), (const char *)rows,
+                                     soa_track_size(track)) != 0) {
+        departs.bits[track->channel] |= block_set_bit(track->block);
+      }
+    }
+  }
+  return departs;
 }
 
 void lk_binding_sample(const lk_binding *binding, float time, lk_scene *scene) {

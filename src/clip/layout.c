@@ -11,7 +11,7 @@ enum { SPARE_ROWS = 8192 };
 #define SPIN_COSINE (-0.7F)
 
 // In the order in which SoA tracks are laid out.
-typedef enum motion { LINEAR, STEPPED, CUBIC, PACKED, CONSTANT } motion;
+typedef enum motion { LINEAR, STEPPED, CUBIC, PACKED, CONSTANT, AT_REST } motion;
 
 typedef struct placed_track {
   const lk_track *track;
@@ -50,11 +50,12 @@ static void destroy_layout(void *object) {
   const lk_allocator *allocator = lk_allocator_of(layout);
   for (size_t i = 0; i < layout->stream_count; i++) {
     lk_free(allocator, layout->streams[i].times);
-    lk_free(allocator, layout->streams[i].frames);
+    lk_free(allocator, layout->streams[i].is_rest ? NULL : layout->streams[i].frames);
     lk_free(allocator, layout->streams[i].packings);
   }
   lk_free(allocator, layout->streams);
   lk_free(allocator, layout->tracks);
+  lk_release(layout->topology);
 }
 
 static const lk_class layout_class = {.name = "layout", .destroy = destroy_layout};
@@ -110,6 +111,18 @@ static motion motion_of(lk_track_head head) {
   return head.interpolation == LK_STEP ? STEPPED : CUBIC;
 }
 
+// Rotations never count, since blends keep track of their arcs.
+static bool is_at_rest(const lk_topology *topology, const placed_track *placed) {
+  const lk_track *track = placed->track;
+  if (!placed->is_constant || track->channel == LK_ROTATION || track->interpolation == LK_CUBIC ||
+      placed->block * LK_BLOCK + placed->lane >= (uint32_t)topology->slot_count) {
+    return false;
+  }
+  const float *rows = block_rows(&topology->rest[placed->block], track->channel) + placed->lane;
+  return v3_equal(v3(rows[0], rows[LK_BLOCK], rows[LK_BLOCK + LK_BLOCK]),
+                  v3(track->values[0], track->values[1], track->values[2]));
+}
+
 static bool place_tracks(builder *b, const lk_clip *clip, const lk_node *nodes) {
   lk_layout *layout = b->layout;
   b->placed = lk_allocate(b->allocator, clip->track_count, sizeof *b->placed);
@@ -125,6 +138,8 @@ static bool place_tracks(builder *b, const lk_clip *clip, const lk_node *nodes) 
                          .precision = head.is_constant ? 0 : head.precision,
                          .motion = motion_of(head),
                          .is_constant = head.is_constant};
+      placed_track *added = &b->placed[b->placed_count - 1];
+      added->motion = is_at_rest(layout->topology, added) ? AT_REST : added->motion;
       layout->first_block =
           b->placed_count > 1 && layout->first_block < block ? layout->first_block : block;
       layout->end_block = block < layout->end_block ? layout->end_block : block + 1;
@@ -133,7 +148,7 @@ static bool place_tracks(builder *b, const lk_clip *clip, const lk_node *nodes) 
   return b->placed != NULL;
 }
 
-// A constant track costs nothing in an SoA track that has to be interpolated anyway.
+// A constant track costs nothing in an SoA track that has to be there anyway.
 static bool group_tracks(builder *b) {
   size_t first = b->layout->first_block;
   const placed_track *(*hosts)[LK_CHANNELS] =
@@ -142,8 +157,9 @@ static bool group_tracks(builder *b) {
     return false;
   }
   for (const placed_track *at = b->placed; at < b->placed + b->placed_count; at++) {
-    if (at->motion == LINEAR || at->motion == PACKED) {
-      hosts[at->block - first][at->track->channel] = at;
+    const placed_track **host = &hosts[at->block - first][at->track->channel];
+    if (at->motion == LINEAR || at->motion == PACKED || (at->motion == CONSTANT && !*host)) {
+      *host = at;
     }
   }
   for (placed_track *at = b->placed; at < b->placed + b->placed_count; at++) {
@@ -163,11 +179,9 @@ static bool starts_soa_track(const builder *b, size_t index) {
 }
 
 static bool draft_soa_tracks(builder *b) {
-  static const uint8_t interpolations[] = {[LINEAR] = LK_LINEAR,
-                                           [STEPPED] = LK_STEP,
-                                           [CUBIC] = LK_CUBIC,
-                                           [PACKED] = LK_LINEAR,
-                                           [CONSTANT] = LK_STEP};
+  static const uint8_t interpolations[] = {
+      [LINEAR] = LK_LINEAR, [STEPPED] = LK_STEP,  [CUBIC] = LK_CUBIC,
+      [PACKED] = LK_LINEAR, [CONSTANT] = LK_STEP, [AT_REST] = LK_STEP};
   static const float start = 0;
   lk_layout *layout = b->layout;
   size_t count = 0;
@@ -189,7 +203,7 @@ static bool draft_soa_tracks(builder *b) {
     current->member_count++;
     layout->tracks[layout->track_count - 1].lanes |= 1U << placed->lane;
     const lk_track *timing = placed->timing;
-    if (!(placed->motion == CONSTANT
+    if (!(placed->motion >= CONSTANT
               ? add_times(b->allocator, &current->timeline, &start, 1)
               : add_times(b->allocator, &current->timeline, timing->times, timing->key_count))) {
       return false;
@@ -201,7 +215,7 @@ static bool draft_soa_tracks(builder *b) {
 // The value at a frame. Of several frames at one time, only the last comes after the jump.
 static void value_at(const lk_track *track, const lk_key_stream *stream, size_t frame, size_t *key,
                      float out[4]) {
-  float time = stream->times[frame];
+  float time = stream->times ? stream->times[frame] : 0;
   bool before_jump = frame + 1 < stream->frame_count && stream->times[frame + 1] == time;
   while (*key + 1 < track->key_count &&
          (before_jump ? track->times[*key + 1] < time : track->times[*key + 1] <= time)) {
@@ -296,6 +310,7 @@ static bool fill_packed(const builder *b, size_t first, lk_key_stream *stream) {
 }
 
 static bool is_packed(const draft *source) { return source->members->motion == PACKED; }
+static bool is_rest(const draft *source) { return source->members->motion == AT_REST; }
 
 // Takes over the timeline's times.
 static bool add_stream(builder *b, size_t first, size_t count, timeline *line) {
@@ -306,6 +321,10 @@ static bool add_stream(builder *b, size_t first, size_t count, timeline *line) {
   }
   b->layout->streams = streams;
   lk_key_stream *stream = &streams[b->layout->stream_count++];
+  if (line->count == 1 && b->drafts[first].members->motion >= CONSTANT) {
+    lk_free(b->allocator, line->times);
+    line->times = NULL;
+  }
   *stream = (lk_key_stream){.times = line->times,
                             .frame_count = line->count,
                             .tracks = b->layout->tracks + first,
@@ -313,6 +332,11 @@ static bool add_stream(builder *b, size_t first, size_t count, timeline *line) {
   *line = (timeline){0};
   float span = stream->times ? stream->times[stream->frame_count - 1] - stream->times[0] : 0;
   stream->rate = span > 1e-6F ? (float)(stream->frame_count - 1) / span : 0;
+  if (is_rest(&b->drafts[first])) {
+    stream->is_rest = true;
+    stream->frames = (uint8_t *)b->layout->topology->rest;
+    return true;
+  }
   return (is_packed(&b->drafts[first]) ? fill_packed : fill_floats)(b, first, stream);
 }
 
@@ -349,13 +373,18 @@ static bool add_streams(builder *b) {
   while (ok && first < total) {
     size_t end = first + 1;
     while (end < total && is_packed(&b->drafts[first]) == is_packed(&b->drafts[end]) &&
+           is_rest(&b->drafts[first]) == is_rest(&b->drafts[end]) &&
            same_times(&b->drafts[first].timeline, &b->drafts[end].timeline)) {
       end++;
     }
     ok = add_stream(b, first, end - first, &b->drafts[first].timeline);
     first = end;
   }
-  return ok;
+  lk_layout *layout = b->layout;
+  lk_key_stream *fitted =
+      ok ? lk_resize(b->allocator, layout->streams, layout->stream_count, sizeof *fitted) : NULL;
+  layout->streams = fitted ? fitted : layout->streams;
+  return fitted != NULL;
 }
 
 lk_status lk_layout_create(const lk_clip *clip, const lk_node *nodes, lk_layout **out,
@@ -363,6 +392,10 @@ lk_status lk_layout_create(const lk_clip *clip, const lk_node *nodes, lk_layout 
   builder b = {.allocator = lk_allocator_of(clip)};
   LK_TRY(lk_clip_unpack(clip, b.allocator, &b.tracks, error));
   b.layout = lk_object_create(b.allocator, &layout_class, sizeof *b.layout);
+  if (b.layout) {
+    b.layout->topology = clip->topology;
+    lk_retain(clip->topology);
+  }
   bool ok = b.layout && place_tracks(&b, clip, nodes) && group_tracks(&b) && draft_soa_tracks(&b) &&
             add_streams(&b);
   for (size_t i = 0; b.layout && b.drafts && i < b.layout->track_count; i++) {

@@ -28,7 +28,7 @@ static inline size_t soa_track_size(const lk_soa_track *track) {
 
 // SoA tracks that share their times.
 typedef struct lk_key_stream {
-  float *times;
+  float *times; // NULL for constants, which have one frame
   // Each frame holds every SoA track in turn. Neighbouring rotations agree in sign.
   uint8_t *frames;
   lk_packing *packings;           // one for each SoA track if they are quantised, and else NULL
@@ -36,15 +36,23 @@ typedef struct lk_key_stream {
   float rate;                     // mean frames a second, for a first guess
   const lk_soa_track *tracks;
   size_t track_count;
+  // Its one frame is the blocks of the layout's rest pose. Clips often key the length and scale of
+  // every bone as they are at rest, which then takes no memory.
+  bool is_rest;
 } lk_key_stream;
 
 typedef struct lk_layout {
   lk_object object;
+  lk_topology *topology; // the clip's, retained for its rest pose
   lk_key_stream *streams;
   lk_soa_track *tracks;
   size_t stream_count, track_count;
   size_t first_block, end_block; // the range that its tracks are in
 } lk_layout;
+
+static inline const float *rest_rows(const lk_key_stream *stream, const lk_soa_track *track) {
+  return block_rows((const lk_block *)stream->frames + track->block, track->channel);
+}
 
 // `nodes` holds each track's node, or no node to leave the track out.
 lk_status lk_layout_create(const lk_clip *clip, const lk_node *nodes, lk_layout **out,

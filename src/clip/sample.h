@@ -12,6 +12,7 @@ typedef struct lk_sample_job {
   // On every second lap of a loop. It keeps a spinning joint's quaternion from changing sign as the
   // clip starts again.
   bool is_odd_lap;
+  lk_block_set resting; // channels that only gain `resting_lanes`
 } lk_sample_job;
 
 LK_DECLARE_KERNEL(void, lk_sample_to_pose, (const lk_sample_job *job, lk_pose_buffer *pose));

@@ -23,6 +23,9 @@ static place *list_places(const lk_allocator *allocator, const lk_layout *layout
     place at = {stream, stream->packings, 0};
     for (const lk_soa_track *soa = stream->tracks; soa < stream->tracks + stream->track_count;
          soa++) {
+      if (stream->is_rest) {
+        at.offset = (size_t)((const uint8_t *)rest_rows(stream, soa) - stream->frames);
+      }
       for (size_t lane = 0; lane < LK_BLOCK; lane++) {
         if (soa->lanes >> lane & 1) {
           places[place_index(layout, (size_t)soa->block * LK_BLOCK + lane, soa->channel)] = at;
@@ -36,11 +39,11 @@ static place *list_places(const lk_allocator *allocator, const lk_layout *layout
 }
 
 // Fills in the values of track number `index` from the frames at its times.
-static void read_values(const lk_clip *clip, const lk_binding *store, const place *places,
-                        size_t index, float *values) {
+static void read_values(const lk_clip *clip, const place *places, size_t index, lk_node node,
+                        float *values) {
   lk_track track = clip_track_shape(clip, index);
-  int32_t slot = node_slot(store->nodes[index]);
-  place at = places[place_index(store->layout, (size_t)slot, track.channel)];
+  int32_t slot = node_slot(node);
+  place at = places[place_index(clip->store->layout, (size_t)slot, track.channel)];
   size_t stride = track_stride(&track), frame = 0;
   bool is_constant = clip->tracks[index].is_constant;
   for (size_t key = 0; key < track.key_count; key++, values += stride) {
@@ -72,11 +75,12 @@ lk_status lk_clip_unpack(const lk_clip *clip, const lk_allocator *allocator, lk_
     return LK_OUT_OF_MEMORY(error);
   }
   float *values = (float *)(tracks + clip->track_count);
-  for (size_t i = 0; i < clip->track_count; i++) {
+  for (size_t i = 0, run = 0; i < clip->track_count; i++) {
+    run += starts_later_run(clip, i);
     tracks[i] = clip_track_shape(clip, i);
     tracks[i].values = clip_own_values(clip, i);
     if (places && !tracks[i].values) {
-      read_values(clip, clip->store, places, i, values);
+      read_values(clip, places, i, clip->store->nodes[run], values);
       tracks[i].values = values;
       values += clip_value_count(clip, i);
     }
@@ -89,12 +93,13 @@ lk_status lk_clip_unpack(const lk_clip *clip, const lk_allocator *allocator, lk_
 // Gives whether any track still has values of its own.
 static bool drop_stored_values(lk_clip *clip, const place *places, float *scratch) {
   bool keeps_any = false;
-  for (size_t i = 0; i < clip->track_count; i++) {
+  for (size_t i = 0, run = 0; i < clip->track_count; i++) {
+    run += starts_later_run(clip, i);
     // A constant spline is laid out without its tangents.
-    bool is_stored = !node_is_none(clip->store->nodes[i]) &&
+    bool is_stored = !node_is_none(clip->store->nodes[run]) &&
                      !(clip->tracks[i].is_constant && clip->tracks[i].interpolation == LK_CUBIC);
     if (is_stored) {
-      read_values(clip, clip->store, places, i, scratch);
+      read_values(clip, places, i, clip->store->nodes[run], scratch);
       is_stored =
           memcmp(scratch, clip->values[i], clip_value_count(clip, i) * sizeof *scratch) == 0;
     }
@@ -107,6 +112,23 @@ static bool drop_stored_values(lk_clip *clip, const place *places, float *scratc
   return keeps_any;
 }
 
+// A clip that is played seldom gains more tracks.
+static bool trim_lists(lk_clip *clip) {
+  const lk_allocator *allocator = lk_allocator_of(clip);
+  lk_track_head *heads = lk_resize(allocator, clip->tracks, clip->track_count, sizeof *heads);
+  if (!heads) {
+    return false;
+  }
+  clip->tracks = heads;
+  clip->track_capacity = clip->track_count;
+  lk_timeline *lines = lk_resize(allocator, clip->timelines, clip->timeline_count, sizeof *lines);
+  if (lines) {
+    clip->timelines = lines;
+    clip->timeline_capacity = clip->timeline_count;
+  }
+  return lines != NULL;
+}
+
 lk_status lk_clip_store_once(lk_clip *clip, lk_binding *binding, lk_error *error) {
   if (clip->store || clip->is_lent || clip->track_count == 0) {
     return LK_OK;
@@ -116,7 +138,7 @@ lk_status lk_clip_store_once(lk_clip *clip, lk_binding *binding, lk_error *error
   for (size_t i = 0; i < clip->track_count; i++) {
     longest = clip_value_count(clip, i) > longest ? clip_value_count(clip, i) : longest;
   }
-  place *places = list_places(allocator, binding->layout);
+  place *places = trim_lists(clip) ? list_places(allocator, binding->layout) : NULL;
   float *scratch = places ? lk_allocate(allocator, longest, sizeof *scratch) : NULL;
   if (scratch) {
     clip->store = binding;

@@ -136,6 +136,11 @@ LK_INLINE void blend(lk_pose_buffer *pose, const lk_pose_buffer *other, lk_blend
 
 void LK_WIDE(lk_pose_blend)(lk_pose_buffer *pose, const lk_pose_buffer *other,
                             const lk_blend_job *job) {
+  uint8_t resting[sizeof pose->resting_lanes];
+  memcpy(resting, other->resting_lanes, sizeof resting);
+  for (size_t i = 0; i < sizeof resting; i++) {
+    ((uint8_t *)pose->resting_lanes)[i] |= resting[i];
+  }
   if (job->operation == LK_POSE_AVERAGE) {
     blend(pose, other, *job, LK_POSE_AVERAGE);
   } else if (job->operation == LK_POSE_OVERRIDE) {
@@ -175,12 +180,15 @@ void LK_WIDE(lk_pose_subtract)(lk_pose_buffer *pose, const lk_pose_buffer *refer
   subtract_channel(pose, reference, LK_SCALE);
 }
 
+LK_INLINE uint8_t committed_lanes(const lk_pose_buffer *pose, lk_channel channel, size_t block) {
+  return pose->lanes[channel][block] | pose->resting_lanes[channel][block];
+}
+
 LK_INLINE void commit_channel(const lk_pose_buffer *pose, lk_channel channel, lk_block *local) {
-  for (size_t block = 0, count = pose_blocks_with(pose, channel); block < count; block++) {
-    uint8_t lanes = pose->lanes[channel][block];
+  for (size_t block = 0, count = pose->block_count; block < count; block++) {
+    uint8_t lanes = committed_lanes(pose, channel, block);
     for (size_t lane = 0; lanes && lane < LK_BLOCK; lane += LK_LANES) {
-      wide_quat value =
-          load_rows((const float *)pose->channels[block][channel].rows + lane, channel);
+      wide_quat value = load_rows(pose_rows(pose, block, channel) + lane, channel);
       store_in_scene(&local[block], channel, lane, lanes, value);
     }
   }
@@ -196,8 +204,8 @@ void LK_WIDE(lk_pose_commit)(const lk_pose_buffer *pose, lk_scene *scene) {
   }
   for (size_t i = 0; i < pose->block_count * row; i++) {
     size_t block = i / row;
-    int lanes = pose->lanes[LK_POSITION][block] | pose->lanes[LK_ROTATION][block] |
-                pose->lanes[LK_SCALE][block];
+    int lanes = committed_lanes(pose, LK_POSITION, block) |
+                committed_lanes(pose, LK_ROTATION, block) | committed_lanes(pose, LK_SCALE, block);
     if (lanes >> i % row & 1) {
       scene_touch(scene, (int32_t)(pose->first_block * row + i));
     }

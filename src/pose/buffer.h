@@ -19,12 +19,21 @@ typedef struct lk_soa_channel {
   float weight[LK_BLOCK]; // how much each joint's value counts in a blend, from 0 to 1
 } lk_soa_channel;
 
+// Some channels of some blocks. Blocks that are 32 apart share a bit, so it may hold too many.
+typedef struct lk_block_set {
+  uint32_t bits[LK_CHANNELS];
+} lk_block_set;
+
+static inline uint32_t block_set_bit(size_t block) { return 1U << block % 32; }
+
 // Some channels of some of the joints in a range of a scene's blocks. The others are at rest, with
 // no weight. A larger skeleton takes several buffers, or one for each range in turn.
 typedef struct lk_pose_buffer {
   size_t first_block, block_count;
   const lk_block *rest;                       // the scene's, from `first_block` on
   uint8_t lanes[LK_CHANNELS][LK_POSE_BLOCKS]; // a bit for each joint that has the channel
+  // Likewise for channels that every pose of the blend has at rest. They need no values.
+  uint8_t resting_lanes[LK_CHANNELS][LK_POSE_BLOCKS];
   _Alignas(LK_ALIGNMENT) lk_soa_channel channels[LK_POSE_BLOCKS][LK_CHANNELS];
 } lk_pose_buffer;
 
@@ -49,6 +58,7 @@ static inline void pose_clear(lk_pose_buffer *pose, const lk_scene *scene, size_
   pose->block_count = end - first < LK_POSE_BLOCKS ? end - first : LK_POSE_BLOCKS;
   pose->rest = scene->topology->rest + first;
   memset(pose->lanes, 0, sizeof pose->lanes);
+  memset(pose->resting_lanes, 0, sizeof pose->resting_lanes);
 }
 
 // The number of blocks to visit for a channel: none if no joint has it, as is usual for scales.

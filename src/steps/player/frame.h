@@ -8,6 +8,7 @@ typedef struct lk_player_frame {
   size_t first_block, end_block; // that are yet to be posed
   bool chooses_arcs;             // in a pass that leaves the scene alone
   float ahead;                   // seconds from now
+  lk_block_set resting;          // channels that need no blending, since no clip moves them
 } lk_player_frame;
 
 // Finds the blocks to pose, and sets `solo` if one clip alone decides them. Otherwise it chooses

@@ -15,17 +15,18 @@
 // One playing of a clip. A blend space plays as a group of them, one for each of its clips, which
 // stand together in their layer and fade as one. A clip on its own is a group of one.
 typedef struct lk_clip_instance {
-  lk_playback playback; // its clip is retained
-  lk_binding *binding;  // retained
-  lk_root_path *path;   // retained; NULL if it has no root motion
-  float faded_from;     // its group's weight when the layer's fade began
-  float share;          // of its group's weight
-  float lingering;      // its curves' weight when the player's transition began
-  bool had_weight;      // in the last update, so its channels have yet to return to rest
-  bool lost_nodes;      // some of the binding's have been destroyed
-  bool is_odd_lap;      // of a loop
-  bool is_fresh;        // no frame has ended at its time, so a mark there is yet to come
-  lk_arcs arcs;         // from the layer's earlier instances to this one
+  lk_playback playback;    // its clip is retained
+  lk_binding *binding;     // retained
+  lk_root_path *path;      // retained; NULL if it has no root motion
+  float faded_from;        // its group's weight when the layer's fade began
+  float share;             // of its group's weight
+  float lingering;         // its curves' weight when the player's transition began
+  bool had_weight;         // in the last update, so its channels have yet to return to rest
+  bool lost_nodes;         // some of the binding's have been destroyed
+  bool is_odd_lap;         // of a loop
+  bool is_fresh;           // no frame has ended at its time, so a mark there is yet to come
+  lk_block_set departures; // from the rest pose at the player's `revision`
+  lk_arcs arcs;            // from the layer's earlier instances to this one
 
   lk_blend_space *space; // retained; NULL for a clip on its own
   size_t member, cycle;  // its place in the group, and which of its clip's cycles it is in

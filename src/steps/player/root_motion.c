@@ -43,6 +43,7 @@ lk_status lk_player_bind(const lk_player *player, lk_blend blend, lk_clip *clip,
   LK_TRY(moves_root && may_travel ? lk_clip_cached_in_place(clip, player->root.up, &clip, error)
                                   : LK_OK);
   LK_TRY(lk_clip_bind(clip, scene, &instance->binding, error));
+  instance->departures = lk_binding_departures(instance->binding, scene);
   instance->path = blend == LK_BLEND_OVERRIDE ? clip->root_path : NULL;
   lk_node node = player->root.node;
   if (!moves_root || !instance->path || !scene_has(scene, node)) {

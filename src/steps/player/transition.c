@@ -11,8 +11,9 @@ typedef void pose_reader(lk_offsets *offsets, const lk_scene *scene, const lk_po
 // Gives `read` three poses of the offsets' blocks, of which the first is `first` intervals ahead.
 static void probe(lk_player *player, int first, pose_reader *read) {
   lk_offsets *offsets = &player->transition.offsets;
-  lk_player_frame f = {player->step.scene, offsets->first_block,
-                       offsets->first_block + offsets->block_count, false, 0};
+  lk_player_frame f = {.scene = player->step.scene,
+                       .first_block = offsets->first_block,
+                       .end_block = offsets->first_block + offsets->block_count};
   for (; f.first_block < f.end_block; f.first_block += LK_POSE_BLOCKS) {
     lk_pose_buffer poses[3];
     for (int i = 0; i < 3; i++) {

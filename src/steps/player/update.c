@@ -31,8 +31,12 @@ static void sample_instance(const lk_player_frame *f, const lk_layer *layer, siz
                             lk_pose_buffer *pose) {
   const lk_clip_instance *instance = &layer->instances[index];
   const lk_binding *binding = instance->binding;
-  lk_sample_job job = {binding->layout, layer->mask, (float)instance->playback.time,
-                       layer->weight * fade_weight(layer, index, f->ahead), instance->is_odd_lap};
+  lk_sample_job job = {binding->layout,
+                       layer->mask,
+                       (float)instance->playback.time,
+                       layer->weight * fade_weight(layer, index, f->ahead),
+                       instance->is_odd_lap,
+                       f->resting};
   if (f->ahead != 0) {
     lk_moment moment = lk_instance_ahead(instance, f->ahead);
     job.time = (float)moment.time;
@@ -44,7 +48,7 @@ static void sample_instance(const lk_player_frame *f, const lk_layer *layer, siz
     lk_pose_buffer reference;
     pose_clear(&reference, f->scene, f->first_block, f->end_block);
     if (layer->blend == LK_BLEND_ADD_FROM_START) {
-      job = (lk_sample_job){.layout = binding->layout, .mask = layer->mask};
+      job = (lk_sample_job){.layout = binding->layout, .mask = layer->mask, .resting = f->resting};
       LK_KERNEL(f->scene->isa, lk_sample_to_pose)(&job, &reference);
     }
     LK_KERNEL(f->scene->isa, lk_pose_subtract)(pose, &reference);
@@ -103,7 +107,8 @@ static void blend_all_blocks(lk_player *player, lk_player_frame f) {
   }
 }
 
-static void drop_lost_nodes(lk_player *player) {
+// After nodes have come or gone, or the rest pose has changed.
+static void revise(lk_player *player) {
   const lk_scene *scene = player->step.scene;
   for (lk_layer *layer = player->layers; layer < player->layers + player->layer_count; layer++) {
     for (size_t i = 0; i < layer->instance_count; i++) {
@@ -111,6 +116,7 @@ static void drop_lost_nodes(lk_player *player) {
       for (size_t j = 0; j < instance->binding->node_count; j++) {
         instance->lost_nodes |= is_lost(scene, instance->binding->nodes[j]);
       }
+      instance->departures = lk_binding_departures(instance->binding, scene);
     }
   }
   lk_offsets_drop_lost(&player->transition.offsets, scene);
@@ -122,10 +128,19 @@ static void widen(lk_player_frame *f, size_t first_block, size_t end_block) {
   f->end_block = end_block > f->end_block ? end_block : f->end_block;
 }
 
+static void include_instance(lk_player_frame *f, const lk_clip_instance *instance) {
+  widen(f, instance->binding->layout->first_block, instance->binding->layout->end_block);
+  for (size_t channel = 0; channel < LK_CHANNELS; channel++) {
+    f->resting.bits[channel] &= instance->lost_nodes ? 0 : ~instance->departures.bits[channel];
+  }
+}
+
 lk_player_frame lk_player_plan(lk_player *player) {
-  lk_player_frame f = {.scene = player->step.scene, .first_block = SIZE_MAX};
+  lk_player_frame f = {.scene = player->step.scene,
+                       .first_block = SIZE_MAX,
+                       .resting = {{UINT32_MAX, UINT32_MAX, UINT32_MAX}}};
   if (player->revision != f.scene->revision) {
-    drop_lost_nodes(player);
+    revise(player);
   }
   size_t active = 0;
   if (player->transition.stage != LK_TRANSITION_NONE) {
@@ -133,6 +148,7 @@ lk_player_frame lk_player_plan(lk_player *player) {
     if (offsets->block_count > 0) {
       widen(&f, offsets->first_block, offsets->first_block + offsets->block_count);
     }
+    f.resting = (lk_block_set){{0}};
     active++;
   }
   lk_layer *solo_layer = NULL;
@@ -141,7 +157,7 @@ lk_player_frame lk_player_plan(lk_player *player) {
     for (size_t i = 0; i < layer->instance_count; i++) {
       if (is_active(layer, i, true)) {
         solo = &layer->instances[i];
-        widen(&f, solo->binding->layout->first_block, solo->binding->layout->end_block);
+        include_instance(&f, solo);
         bool is_opaque = layer->blend == LK_BLEND_OVERRIDE && !layer->mask && layer->weight == 1 &&
                          layer->fade.rising > 0 && layer->fade.time >= layer->fade.duration;
         solo_layer = ++active == 1 && is_opaque && !solo->lost_nodes ? layer : NULL;
@@ -156,7 +172,9 @@ lk_player_frame lk_player_plan(lk_player *player) {
     solo->arcs.block_count = solo->space ? solo->arcs.block_count : 0;
   } else if (player->has_new_blends) {
     // Choosing before time moves makes the arcs the same at any frame rate.
-    blend_all_blocks(player, (lk_player_frame){f.scene, f.first_block, f.end_block, true, 0});
+    lk_player_frame choosing = f;
+    choosing.chooses_arcs = true;
+    blend_all_blocks(player, choosing);
     player->has_new_blends = false;
   }
   return f;

@@ -239,4 +239,46 @@ function suite.test_a_long_chain_in_a_large_scene_blends_as_the_formulas_say()
   end
 end
 
+-- Such keys are neither stored nor blended, which must not show.
+function suite.test_keys_at_the_rest_pose_count_as_any_others()
+  local scene, nodes = ik.scene(), {}
+  for i = 1, 300 do
+    nodes[i] = scene:node({ position = { i, 0, 0 } })
+  end
+  local function holding(moved)
+    local tracks = {}
+    for i, node in ipairs(nodes) do
+      tracks[i] = { node = node, channel = "position", times = { 0 }, values = { i, i == moved and 8 or 0, 0 } }
+    end
+    return ik.clip({ duration = 1, tracks = tracks })
+  end
+  local function heights(player)
+    for _, node in ipairs(nodes) do
+      node:set_position(0, -1, 0)
+    end
+    player:update(0)
+    local found = {}
+    for i, node in ipairs(nodes) do
+      found[i] = select(2, node:position()) ~= 0 and select(2, node:position()) or nil
+    end
+    return found
+  end
+  local player = ik.player({ scene = scene, clip = holding() })
+  player:play(holding(270), { fade = 1 })
+  player:update(0.25)
+  lu.assertEquals(heights(player), { [270] = 2 })
+  player:add_layer({ clip = holding(), weight = 0.5 })
+  lu.assertEquals(heights(player), { [270] = 1 })
+
+  nodes[20]:set_position(20, 5, 0)
+  nodes[270]:set_position(270, 0, 0)
+  scene:mark_rest()
+  lu.assertEquals(heights(player), { [270] = 1 })
+
+  local masked = ik.player({ scene = scene })
+  masked:add_layer({ clip = holding(), weight = 0.5, mask = { nodes[100] } })
+  local found = heights(masked)
+  lu.assertEquals({ found[99], found[100] or 0, found[101] }, { -1, 0, -1 })
+end
+
 support.run(suite)
