@@ -20,7 +20,7 @@ limbik_sources(core clip binding.c clip.c clip_curves.c curve.c detach.c fit.c k
   root_path.c sample_wide.c store.c track.c)
 limbik_sources(core mesh geometry.c image.c mesh.c skin.c skin_wide.c)
 limbik_sources(core skeleton roles.c search.c skeleton.c)
-limbik_sources(core ground ground.c probe.c)
+limbik_sources(core ground ground.c probe.c ray_cache.c)
 limbik_sources(core ik bend_wide.c dls.c initial_guess.c limits.c nearest_reachable.c problem.c search.c warm_start.c)
 limbik_sources(core ik limb.c limb_joints.c limb_problem.c two_bone_job.c two_bone_wide.c)
 limbik_sources(core ik/body arm.c balance.c body.c head.c leg.c limb.c pose.c posture.c sweep_wide.c)
@@ -39,7 +39,7 @@ limbik_sources(core steps/full_body full_body.c solve.c)
 limbik_sources(core steps/walker body.c clock.c foothold.c gait.c layout.c motion.c options.c pose.c stride.c swing.c
   trajectory.c trigger.c update.c walker.c)
 limbik_sources(core steps/foot_placement foot_placement.c height.c landing.c lock.c pelvis.c stairs.c stance.c trunk.c
-  update.c warp.c)
+  undo.c update.c warp.c)
 limbik_sources(core steps/locomotion gait.c locomotion.c root.c update.c)
 limbik_sources(core steps/avatar avatar.c calibrate.c feet.c gait.c torso.c trackers.c update.c)
 limbik_sources(core steps/retargeter body.c feet.c girth.c hands.c limbs.c map.c pairs.c pose.c reach.c retargeter.c
@@ -49,7 +49,7 @@ limbik_sources(core offline/reduce compress.c frames.c keys.c tolerance.c)
 limbik_sources(core offline/contacts cleanup.c climb.c contacts.c curve.c decide.c detector.c floor.c footholds.c
   ground_velocity.c soles.c spans.c stride.c tracks.c)
 limbik_sources(core offline/root_motion body.c extract.c in_place.c)
-limbik_sources(core rig crowd.c draw.c draw_limit.c jobs.c levels.c rig.c schedule.c state.c)
+limbik_sources(core rig crowd.c draw.c draw_limit.c jobs.c levels.c rays.c rig.c schedule.c state.c)
 limbik_sources(core format absent.c asset.c detect.c load.c meshes.c save.c scratch.c side_files.c uri.c)
 limbik_sources(core format/bvh hierarchy.c motion.c output.c plan.c read.c text.c write.c)
 limbik_sources(core format/fbx meshes.c read.c records.c truncation.c)
@@ -62,7 +62,7 @@ limbik_sources(gltf format/gltf glb.c json.c members.c meshopt.c read.c read_acc
 limbik_sources(fbx_module format/fbx/module clips.c document.c import.c inherit.c keys.c meshes.c nodes.c takes.c)
 
 # The Lua module. Each bind/api/NAME.c defines lkb_open_NAME, which the module calls as it loads.
-limbik_sources(bind bind arguments.c box.c callback.c compat.c embedded.c failure.c floats.c handle.c host.c members.c
+limbik_sources(bind bind arguments.c box.c callback.c compat.c embedded.c failure.c floats.c ground_callbacks.c handle.c host.c members.c
   module.c options.c solver.c state.c values.c vectors.c)
 limbik_sources(api bind/api aim.c asset.c asset_file.c avatar.c blend_space.c buffer.c chain.c checks.c clip.c
   compress.c constraint.c contacts.c crowd.c curve.c debug_info.c draw.c events.c evidence.c file.c foot_placement.c

@@ -49,6 +49,13 @@ function ik.ground.heightfield(options) end
 ---@return limbik.Ground
 function ik.ground.raycast(cast, options) end
 
+---A ray cast that is given all of a crowd's rays at once, so that the crowd can use its threads.
+---Seven numbers make a ray (origin, direction, length), and seven a hit (1, point, normal).
+---@param cast fun(rays: limbik.Buffer, hits: limbik.Buffer, count: integer)
+---@param options? { up?: limbik.Direction }
+---@return limbik.Ground
+function ik.ground.raycast_batch(cast, options) end
+
 ---The height and normal of the ground at a place in the world; nil where there is none.
 ---@param x number Y, when X is up.
 ---@param z number Y, when Z is up.

@@ -26,3 +26,6 @@ typedef struct lkb_buffer {
   size_t count;
   float data[];
 } lkb_buffer;
+
+// A new one, of zeros.
+lkb_buffer *lkb_push_buffer(lua_State *L, size_t count);

@@ -118,6 +118,19 @@ lk_status lk_ground_create_raycast(const lk_allocator *allocator, lk_raycast_cal
   return LK_OK;
 }
 
+lk_status lk_ground_create_raycast_batch(const lk_allocator *allocator,
+                                         lk_raycast_batch_callback callback, void *user,
+                                         const lk_ground_options *options, lk_ground **out,
+                                         lk_error *error) {
+  if (!callback) {
+    return LK_FAIL(error, LK_ERROR_ARGUMENT, "the ray cast callback is missing");
+  }
+  LK_TRY(create(allocator, LK_GROUND_RAYCAST, options, out, error));
+  (*out)->raycast_batch = callback;
+  (*out)->user = user;
+  return LK_OK;
+}
+
 lk_status lk_ground_set_up(lk_ground *ground, lk_vec3 up, lk_error *error) {
   if (!v3_is_finite(up) || (up.x != 0) + (up.y != 0) + (up.z != 0) != 1) {
     return LK_FAIL(error, LK_ERROR_ARGUMENT,

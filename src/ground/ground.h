@@ -21,7 +21,8 @@ struct lk_ground {
   lk_vec3 point, normal; // a plane
   lk_heightfield field;  // owns its heights
   lk_height_callback height;
-  lk_raycast_callback raycast;
+  lk_raycast_callback raycast; // a ray cast has this or the next
+  lk_raycast_batch_callback raycast_batch;
   void *user;
 };
 
@@ -43,11 +44,19 @@ typedef struct lk_probe {
 lk_status lk_ground_probe(const lk_ground *ground, lk_scene *scene, const lk_probe *probe,
                           lk_hit *hit, lk_error *error);
 
+// For a batched ground. What is found is finite.
+lk_status lk_ground_cast_batch(const lk_ground *ground, const lk_ray *rays, lk_hit *hits,
+                               size_t count, lk_error *error);
+
 // Call when a step takes a ground: refuses one that lies under a node of an unrelated scene.
 lk_status lk_ground_check_scene(const lk_ground *ground, const lk_scene *scene, lk_error *error);
 
 static inline bool ground_calls_back(const lk_ground *ground) {
-  return ground && (ground->height || ground->raycast);
+  return ground && (ground->height || ground->raycast || ground->raycast_batch);
+}
+
+static inline bool ground_is_batched(const lk_ground *ground) {
+  return ground && ground->raycast_batch;
 }
 
 // The up direction to assume when the user gives none. `ground` may be NULL.

@@ -1,5 +1,7 @@
 // Finding a ground's surface.
-#include "ground/ground.h"
+#include "ground/ray_cache.h"
+
+#include <string.h>
 
 static lk_vec3 slope_normal(const lk_ground *ground, float along, float across) {
   return ground_from_y_up(ground, v3(-along, 1, -across));
@@ -94,19 +96,36 @@ static lk_status probe_height(const lk_ground *ground, lk_scene *scene, const lk
   return LK_OK;
 }
 
+lk_status lk_ground_cast_batch(const lk_ground *ground, const lk_ray *rays, lk_hit *hits,
+                               size_t count, lk_error *error) {
+  memset(hits, 0, count * sizeof *hits);
+  LK_TRY(ground->raycast_batch(ground->user, ground, rays, hits, count, error));
+  for (size_t i = 0; i < count; i++) {
+    hits[i].platform = (lk_node){0, 0};
+    LK_TRY(check_answer(&hits[i], error));
+  }
+  return LK_OK;
+}
+
 static lk_status probe_raycast(const lk_ground *ground, lk_scene *scene, const lk_probe *probe,
                                lk_hit *hit, lk_error *error) {
   lk_ray ray = {v3_add_scaled(probe->point, probe->up, probe->above), v3_scale(probe->up, -1),
                 probe->above + probe->below};
+  if (scene && ground_is_cached(ground, scene)) {
+    lk_ray_cache_look_up(scene->rays, ground, &ray, hit);
+    return LK_OK;
+  }
   lock(scene, true);
-  lk_status status = ground->raycast(ground->user, ground, scene, &ray, hit, error);
+  lk_status status = ground->raycast
+                         ? ground->raycast(ground->user, ground, scene, &ray, hit, error)
+                         : lk_ground_cast_batch(ground, &ray, hit, 1, error);
   lock(scene, false);
   return status == LK_OK ? check_answer(hit, error) : status;
 }
 
 // In the ground's own space, with a normal of any length.
-static lk_status probe_surface(const lk_ground *ground, lk_scene *scene, const lk_probe *probe,
-                               lk_hit *hit, lk_error *error) {
+static inline lk_status probe_surface(const lk_ground *ground, lk_scene *scene,
+                                      const lk_probe *probe, lk_hit *hit, lk_error *error) {
   switch (ground->kind) {
   case LK_GROUND_PLANE:
     probe_plane(ground, probe, hit);

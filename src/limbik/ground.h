@@ -34,6 +34,13 @@ typedef lk_status (*lk_height_callback)(void *user, const lk_ground *ground, lk_
 typedef lk_status (*lk_raycast_callback)(void *user, const lk_ground *ground, lk_scene *scene,
                                          const lk_ray *ray, lk_hit *hit, lk_error *error);
 
+// Casts many rays at once; `hits` has one for each, and their platforms are ignored. A crowd calls
+// it a few times a frame for all its foot placements and locomotions, which then run on any thread.
+// It must give the same answers throughout an update, and leave the crowd's members alone.
+typedef lk_status (*lk_raycast_batch_callback)(void *user, const lk_ground *ground,
+                                               const lk_ray *rays, lk_hit *hits, size_t count,
+                                               lk_error *error);
+
 // Heights on a grid, joined bilinearly. There is no ground beyond it, nor in a cell with a NaN.
 typedef struct lk_heightfield {
   const float *heights; // copied; row after row, each along X
@@ -57,6 +64,10 @@ LK_API lk_status lk_ground_create_raycast(const lk_allocator *allocator,
                                           lk_raycast_callback callback, void *user,
                                           const lk_ground_options *options, lk_ground **out,
                                           lk_error *error);
+LK_API lk_status lk_ground_create_raycast_batch(const lk_allocator *allocator,
+                                                lk_raycast_batch_callback callback, void *user,
+                                                const lk_ground_options *options, lk_ground **out,
+                                                lk_error *error);
 
 // Gives a new ground another up axis, such as -Y in a 2D game. Call it before anything uses the
 // ground. Heights run along `up`, over the other two axes in their order. A plane keeps its normal.

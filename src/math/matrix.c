@@ -46,7 +46,8 @@ static double column_length(const lk_matrix *m, int column) {
 }
 
 float lk_matrix_squareness(const lk_matrix *m) {
-  double box = column_length(m, 0) * column_length(m, 1) * column_length(m, 2);
+  dvec3 x = dvec3_column(m, 0), y = dvec3_column(m, 1), z = dvec3_column(m, 2);
+  double box = sqrt(dvec3_dot(x, x) * dvec3_dot(y, y) * dvec3_dot(z, z));
   return box > 0 ? (float)(fabs(determinant(m)) / box) : 0;
 }
 

@@ -214,7 +214,8 @@ static lk_status run_segment(lk_crowd *crowd, segment *part, float dt, lk_error 
   }
   if (!part->calls_back) {
     size_t failed = 0;
-    lk_status status = lk_schedule_run(&part->schedule, members, &crowd->jobs, dt, &failed, error);
+    lk_status status = lk_schedule_run(&part->schedule, lk_allocator_of(crowd), members,
+                                       &crowd->jobs, dt, &failed, error);
     return lk_name_failure(status, "member", part->first + failed, error);
   }
   for (size_t i = 0; i < part->count; i++) {

@@ -130,7 +130,9 @@ static lk_status fill(lk_schedule *schedule, const lk_allocator *allocator, lk_m
     }
   }
   schedule->errors = lk_allocate(allocator, schedule->job_count, sizeof(lk_error));
-  return schedule->errors ? LK_OK : LK_OUT_OF_MEMORY(error);
+  schedule->unfinished = lk_allocate(allocator, schedule->job_count, sizeof(uint32_t));
+  schedule->member_count = member_count;
+  return schedule->errors && schedule->unfinished ? LK_OK : LK_OUT_OF_MEMORY(error);
 }
 
 lk_status lk_schedule_build(lk_schedule *schedule, const lk_allocator *allocator,
@@ -163,6 +165,11 @@ lk_status lk_schedule_build(lk_schedule *schedule, const lk_allocator *allocator
 }
 
 void lk_schedule_free(lk_schedule *schedule, const lk_allocator *allocator) {
+  for (size_t i = 0; i < schedule->job_count; i++) {
+    lk_ray_cache_free(&schedule->jobs[i].rays, allocator);
+  }
+  lk_free(allocator, (void *)schedule->rays.grounds);
+  lk_free(allocator, schedule->unfinished);
   lk_free(allocator, schedule->work);
   lk_free(allocator, schedule->steps);
   lk_free(allocator, schedule->batches);

@@ -56,8 +56,9 @@ struct lk_scene {
   // A step adds 1 around the caller's callbacks. The topology cannot change while it is not 0.
   uint32_t locks;
   int32_t capacity;
-  uint32_t last_solver; // as lk_input's `solver`
-  lk_object *lineage;   // the same for a scene and all its clones, whose handles agree
+  uint32_t last_solver;      // as lk_input's `solver`
+  lk_object *lineage;        // the same for a scene and all its clones, whose handles agree
+  struct lk_ray_cache *rays; // while a crowd's job runs a step: see ground/ray_cache.h
 };
 
 static inline bool node_is_none(lk_node node) { return node.generation == 0; }

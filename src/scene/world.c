@@ -82,8 +82,8 @@ static const lk_node_cache *fresh_rotation(lk_scene *scene, int32_t slot) {
     for (; next != LK_NO_SLOT; next = scene->path[next]) {
       lk_node_cache *cache = &scene->cache[next];
       lk_vec3 scale = blocks_scale(scene->local, next);
-      lk_quat turn =
-          quat_mirror(blocks_rotation(scene->local, next), signs_of(parent->mirrored_axes));
+      lk_quat turn = blocks_rotation(scene->local, next);
+      turn = parent->mirrored_axes ? quat_mirror(turn, signs_of(parent->mirrored_axes)) : turn;
       cache->world_rotation = quat_normalize(quat_mul(parent->world_rotation, turn));
       cache->mirrored_axes = parent->mirrored_axes ^
                              (uint8_t)((scale.x < 0) | (scale.y < 0) << 1 | (scale.z < 0) << 2);

@@ -4,7 +4,7 @@ local ik = require("limbik")
 
 local function limb(parent, names, first_offset, offset)
   for i, name in ipairs(names) do
-    parent = parent.scene:node({ parent = parent, name = name, position = i == 1 and first_offset or offset })
+    parent = parent:scene():node({ parent = parent, name = name, position = i == 1 and first_offset or offset })
   end
   return parent
 end

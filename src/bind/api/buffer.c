@@ -8,8 +8,7 @@ static lkb_buffer *check_self(lua_State *L) {
   return lkb_check_object(L, 1, &lkb_buffer_type, "self");
 }
 
-static int new_buffer(lua_State *L) {
-  size_t count = (size_t)lkb_check_integer(L, 1, "count", 0, MAX_FLOATS);
+lkb_buffer *lkb_push_buffer(lua_State *L, size_t count) {
   lkb_new_box(L, &lkb_buffer_type);
   lkb_buffer *buffer =
       lk_object_create(lkb_allocator(L), &buffer_class, sizeof *buffer + count * sizeof(float));
@@ -18,6 +17,11 @@ static int new_buffer(lua_State *L) {
   }
   buffer->count = count;
   lkb_adopt(L, buffer);
+  return buffer;
+}
+
+static int new_buffer(lua_State *L) {
+  lkb_push_buffer(L, (size_t)lkb_check_integer(L, 1, "count", 0, MAX_FLOATS));
   return 1;
 }
 

@@ -2,6 +2,7 @@
 #include "bind/api/ground.h"
 
 #include "bind/bind.h"
+#include "bind/ground_callbacks.h"
 #include "ground/ground.h"
 
 #include <float.h>
@@ -21,79 +22,6 @@ void lkb_keep_ground(lua_State *L, int owner, int index) {
     lua_pushvalue(L, index);
     lkb_set_kept(L, owner, "ground");
   }
-}
-
-// One call of a ground's Lua function.
-typedef struct query {
-  const lk_ground *ground;
-  lk_scene *scene;
-  const lk_ray *ray;
-  lk_hit *hit;
-} query;
-
-// A point, a normal and a platform.
-enum { MAX_RESULTS = 7 };
-
-// Returns the stack index of the first result.
-static int call_function(lua_State *L, int arguments) {
-  int first = lua_gettop(L) - arguments;
-  lua_call(L, arguments, MAX_RESULTS);
-  return first;
-}
-
-static void read_normal_and_platform(lua_State *L, int index, const query *asked) {
-  if (lua_isnil(L, index)) {
-    index++;
-  } else if (!lkb_to_handle(L, index)) {
-    asked->hit->normal = lkb_take_vec3(L, &index, "the ground's normal");
-  }
-  if (lua_toboolean(L, index)) {
-    lk_scene *scene = NULL;
-    asked->hit->platform = lkb_check_node(L, index, "the ground's platform", &scene);
-    if (asked->scene && scene->lineage != asked->scene->lineage) {
-      lkb_fail(L, "the ground's platform belongs to another scene");
-    }
-  }
-  asked->hit->found = true;
-}
-
-static void ask_height(lua_State *L, void *data) {
-  const query *asked = data;
-  lk_vec3 place = ground_to_y_up(asked->ground, asked->hit->point);
-  lua_pushvalue(L, 1);
-  lua_pushnumber(L, place.x);
-  lua_pushnumber(L, place.z);
-  int index = call_function(L, 2);
-  if (lua_toboolean(L, index)) {
-    place.y = lkb_check_float(L, index, "the ground's height");
-    asked->hit->point = ground_from_y_up(asked->ground, place);
-    read_normal_and_platform(L, index + 1, asked);
-  }
-}
-
-static void ask_raycast(lua_State *L, void *data) {
-  const query *asked = data;
-  lua_pushvalue(L, 1);
-  lkb_push_vec3(L, asked->ray->origin);
-  lkb_push_vec3(L, asked->ray->direction);
-  lua_pushnumber(L, asked->ray->length);
-  int index = call_function(L, 7);
-  if (lua_toboolean(L, index)) {
-    asked->hit->point = lkb_take_vec3(L, &index, "the point that the ray hit");
-    read_normal_and_platform(L, index, asked);
-  }
-}
-
-static lk_status on_height(void *user, const lk_ground *ground, lk_scene *scene, lk_hit *hit,
-                           lk_error *error) {
-  query asked = {ground, scene, NULL, hit};
-  return lkb_call_back(user, ground, "function", ask_height, &asked, error);
-}
-
-static lk_status on_raycast(void *user, const lk_ground *ground, lk_scene *scene, const lk_ray *ray,
-                            lk_hit *hit, lk_error *error) {
-  query asked = {ground, scene, ray, hit};
-  return lkb_call_back(user, ground, "function", ask_raycast, &asked, error);
 }
 
 static lk_ground_options read_options(lua_State *L, int table, const char *const *keys,
@@ -135,7 +63,9 @@ static int ground_plane(lua_State *L) {
   return 1;
 }
 
-static int ground_from_function(lua_State *L, lk_ground_kind kind) {
+typedef enum function_kind { HEIGHT, RAYCAST, RAYCAST_BATCH } function_kind;
+
+static int ground_from_function(lua_State *L, function_kind kind) {
   static const char *const keys[] = {"up", "node", NULL};
   lua_settop(L, 2);
   if (!lua_isfunction(L, 1)) {
@@ -147,11 +77,16 @@ static int ground_from_function(lua_State *L, lk_ground_kind kind) {
   lkb_state *state = lkb_get_state(L);
   lk_ground *ground = NULL;
   lk_error error;
-  lk_status status =
-      kind == LK_GROUND_HEIGHT
-          ? lk_ground_create_height(&state->allocator, on_height, state, &options, &ground, &error)
-          : lk_ground_create_raycast(&state->allocator, on_raycast, state, &options, &ground,
-                                     &error);
+  const lk_allocator *allocator = &state->allocator;
+  lk_status status = LK_OK;
+  if (kind == HEIGHT) {
+    status = lk_ground_create_height(allocator, lkb_ask_height, state, &options, &ground, &error);
+  } else if (kind == RAYCAST) {
+    status = lk_ground_create_raycast(allocator, lkb_ask_raycast, state, &options, &ground, &error);
+  } else {
+    status = lk_ground_create_raycast_batch(allocator, lkb_ask_raycast_batch, state, &options,
+                                            &ground, &error);
+  }
   lkb_check(L, status, &error);
   adopt(L, ground, up);
   lua_pushvalue(L, 1);
@@ -159,8 +94,9 @@ static int ground_from_function(lua_State *L, lk_ground_kind kind) {
   return 1;
 }
 
-static int ground_height(lua_State *L) { return ground_from_function(L, LK_GROUND_HEIGHT); }
-static int ground_raycast(lua_State *L) { return ground_from_function(L, LK_GROUND_RAYCAST); }
+static int ground_height(lua_State *L) { return ground_from_function(L, HEIGHT); }
+static int ground_raycast(lua_State *L) { return ground_from_function(L, RAYCAST); }
+static int ground_raycast_batch(lua_State *L) { return ground_from_function(L, RAYCAST_BATCH); }
 
 static void read_spacing(lua_State *L, float spacing[2]) {
   spacing[0] = spacing[1] = 1;
@@ -301,6 +237,7 @@ void lkb_open_ground(lua_State *L) {
                                     {"height", ground_height},
                                     {"heightfield", ground_heightfield},
                                     {"raycast", ground_raycast},
+                                    {"raycast_batch", ground_raycast_batch},
                                     {NULL, NULL}};
   lkb_define_type(L, &lkb_ground_type);
   lkb_push_entry(L, LKB_PUBLIC);

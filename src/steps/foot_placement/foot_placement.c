@@ -137,7 +137,7 @@ static void add_sole_point(lk_placed_foot *foot, lk_node node, float height) {
 static size_t name_size(const char *name) { return name ? strlen(name) + 1 : 0; }
 
 static void copy_feet(lk_foot_placement *placement, const lk_foot_options *given) {
-  char *name = (char *)placement + 2 * placement_size(placement->foot_count);
+  char *name = (char *)placement + placement_size_with_backup(placement->foot_count);
   for (lk_placed_foot *foot = placement->feet; foot < placement->feet + placement->foot_count;
        foot++, given++) {
     foot->leg = (lk_limb_joints){.nodes = {given->hip, given->knee, given->ankle, given->toe}};
@@ -196,7 +196,7 @@ static lk_vec3 find_root_up(const lk_foot_placement *placement) {
 lk_status lk_foot_placement_create(lk_scene *scene, const lk_foot_placement_options *options,
                                    lk_foot_placement **out, lk_error *error) {
   LK_TRY(check_options(scene, options, error));
-  size_t size = 2 * placement_size(options->foot_count);
+  size_t size = placement_size_with_backup(options->foot_count);
   for (size_t i = 0; i < options->foot_count; i++) {
     size += name_size(options->feet[i].curve);
   }
@@ -292,7 +292,7 @@ static lk_status update(lk_step *step, float dt, lk_error *error) {
 }
 
 static bool calls_back(const lk_step *step) {
-  return ground_calls_back(((const lk_foot_placement *)step)->settings.ground);
+  return placement_calls_back((const lk_foot_placement *)step);
 }
 
 static lk_status clone(lk_step *to, const lk_step *from, lk_cloner *cloner, lk_error *error) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ground/anchor.h"
+#include "ground/ray_cache.h"
 #include "ik/limb.h"
 #include "ik/limb_joints.h"
 #include "limbik/foot_placement.h"
@@ -115,6 +116,7 @@ typedef struct lk_placed_foot {
   lk_vec3 goal, last_goal;      // of the ankle
   lk_quat turn;                 // from the animated foot's world rotation to the goal's
   lk_vec3 to_sole[SOLE_POINTS]; // from the ankle to the sole's points, after that turn
+  float standing[SOLE_POINTS];  // the ankle's height over the slope when each of those touches it
   lk_eased heel_raise;          // radians of that turn by which the foot is tipped onto its ball
   float wanted_raise;
   lk_vec3 ahead, heel_axis; // along the placed foot as if it lay flat, and across it
@@ -152,7 +154,31 @@ typedef struct lk_placement_drive {
   float max_overstay; // seconds; 0 in a run
 } lk_placement_drive;
 
-// One block: this, the feet, room to back both up during an update, and the curves' names.
+// What all feet share in one update.
+typedef struct lk_placement_frame {
+  lk_foot_placement *placement;
+  lk_scene *scene;
+  lk_vec3 up;
+  float dt, weight;
+  lk_vec3 pelvis_move;      // as animated, since the last update
+  bool is_first;            // there is no earlier frame to ease from
+  float leg_length, growth; // the mean now, and that over the mean at creation
+  float smoothing, max_step, max_distance, max_twist;
+  float leeway; // the factor by which the limits of a lock are widened
+  float base_height, base_rise;
+  float flying; // 1 if there is a root and no foot has been down since the last update; else less
+  lk_vec3 floor_normal;    // of the animation's floor, which tilts with the root
+  lk_vec3 slope;           // the mean of the feet's, in the last update
+  lk_vec3 grade;           // of any stairs
+  lk_vec3 middle, forward; // of the animated hips; a level unit vector, with a skeleton
+  float hips_turn;         // radians about the floor's normal
+  lk_vec3 tilt;            // a rotation vector, which turns the body about `middle` after that
+} lk_placement_frame;
+
+// The stages of an update that probe the ground. One that lacks rays is taken up again.
+typedef enum lk_placement_stage { STAGE_NONE, STAGE_SURVEY, STAGE_GOALS } lk_placement_stage;
+
+// One block: this, the feet, room to back both up if the stack has none, and the curves' names.
 struct lk_foot_placement {
   lk_step step;
   lk_foot_settings settings;
@@ -186,34 +212,27 @@ struct lk_foot_placement {
   lk_height_fade ledge; // of the whole character, after a ledge higher than `max_step`
   float pelvis_offset;
 
+  lk_placement_frame frame;
+  lk_placement_stage stage; // that it has yet to finish
+
   size_t foot_count;
   lk_placed_foot feet[];
 };
 
-// What all feet share in one update.
-typedef struct lk_placement_frame {
-  lk_foot_placement *placement;
-  lk_scene *scene;
-  lk_vec3 up;
-  float dt, weight;
-  lk_vec3 pelvis_move;      // as animated, since the last update
-  bool is_first;            // there is no earlier frame to ease from
-  float leg_length, growth; // the mean now, and that over the mean at creation
-  float smoothing, max_step, max_distance, max_twist;
-  float leeway; // the factor by which the limits of a lock are widened
-  float base_height, base_rise;
-  float flying; // 1 if there is a root and no foot has been down since the last update; else less
-  lk_vec3 floor_normal;    // of the animation's floor, which tilts with the root
-  lk_vec3 slope;           // the mean of the feet's, in the last update
-  lk_vec3 grade;           // of any stairs
-  lk_vec3 middle, forward; // of the animated hips; a level unit vector, with a skeleton
-  float hips_turn;         // radians about the floor's normal
-  lk_vec3 tilt;            // a rotation vector, which turns the body about `middle` after that
-} lk_placement_frame;
-
 // In bytes, with the feet.
 static inline size_t placement_size(size_t foot_count) {
   return sizeof(lk_foot_placement) + foot_count * sizeof(lk_placed_foot);
+}
+
+// Room on the stack, where memory is warm, to back up a placement with the usual number of feet.
+typedef struct lk_placement_backup {
+  char bytes[sizeof(lk_foot_placement) + 4 * sizeof(lk_placed_foot)];
+} lk_placement_backup;
+
+// A larger one has its backup just after it.
+static inline size_t placement_size_with_backup(size_t foot_count) {
+  size_t size = placement_size(foot_count);
+  return size <= sizeof(lk_placement_backup) ? size : 2 * size;
 }
 
 // The name of the player's curve that gives the foot's contact, or NULL if none does.
@@ -300,6 +319,12 @@ static inline bool warp_is_on(const lk_foot_warp *warp) {
   return warp->stride != 1 || warp->direction != 0 || warp->turn != 0 || warp->tilt != 0;
 }
 
+// A crowd casts a batched ground's rays between attempts at an update.
+static inline bool placement_calls_back(const lk_foot_placement *placement) {
+  const lk_ground *ground = placement->settings.ground;
+  return ground_calls_back(ground) && !ground_is_batched(ground);
+}
+
 static inline lk_status placement_check_idle(const lk_foot_placement *placement, lk_error *error) {
   return placement->is_busy
              ? LK_FAIL(error, LK_ERROR_STATE, "foot placement cannot be used from its own ground")
@@ -310,6 +335,12 @@ lk_status lk_placement_check_nodes(lk_foot_placement *placement, lk_error *error
 lk_status lk_placement_check_warp(const lk_foot_warp *warp, lk_error *error);
 float lk_placement_scale(const lk_foot_placement *placement);
 
+// The halves of an update. The second may fail half way, and after a lack of rays is called again.
+void lk_placement_begin(lk_foot_placement *placement, float dt);
+lk_status lk_placement_finish(lk_foot_placement *placement, lk_error *error);
+// These copy the placement's own memory to and from a backup.
+void lk_placement_save(lk_foot_placement *placement, lk_placement_backup *backup);
+void lk_placement_revert(lk_foot_placement *placement, lk_placement_backup *backup);
 // An update that first has the step that holds the placement pose the scene. If either fails, the
 // placement and its joints are put back.
 typedef lk_status (*lk_animate)(lk_step *owner, float dt, lk_error *error);

@@ -88,28 +88,21 @@ lk_quat lk_foot_tilt(const lk_placement_frame *frame, const lk_placed_foot *foot
                          slope_normal(frame->up, foot, 1 - height * (1 - foot->height.planting)));
 }
 
-// How far above a plane of the present slope the ankle stands when this sole point touches it.
-static float standing_height(const lk_placement_frame *frame, const lk_placed_foot *foot,
-                             int point) {
-  lk_vec3 normal = v3_sub(frame->up, eased_vec3(foot->height.slope));
-  return foot->pose.radii[point] * v3_length(normal) - v3_dot(foot->to_sole[point], normal);
-}
-
-static int lowest_point(const lk_placement_frame *frame, const lk_placed_foot *foot) {
+static int lowest_point(const lk_placed_foot *foot) {
   int lowest = SOLE_HEEL;
   for (int i = 1; i < foot->sole_count; i++) {
-    lowest = standing_height(frame, foot, i) > standing_height(frame, foot, lowest) ? i : lowest;
+    lowest = foot->standing[i] > foot->standing[lowest] ? i : lowest;
   }
   return lowest;
 }
 
-static float ankle_over_ground(const lk_placement_frame *frame, const lk_placed_foot *foot) {
-  return standing_height(frame, foot, lowest_point(frame, foot));
+static float ankle_over_ground(const lk_placed_foot *foot) {
+  return foot->standing[lowest_point(foot)];
 }
 
 void lk_foot_lay_probes(const lk_placement_frame *frame, lk_placed_foot *foot) {
   const lk_foot_pose *pose = &foot->pose;
-  int lowest = lowest_point(frame, foot), last = foot->sole_count - 1;
+  int lowest = lowest_point(foot), last = foot->sole_count - 1;
   float along[SOLE_POINTS] = {0};
   for (int i = 1; i <= last; i++) {
     float length = v3_distance(pose->points[i], pose->points[i - 1]);
@@ -137,13 +130,13 @@ typedef struct support {
 // The support of the foot were it moved by `ahead`, less what the present slope adds on the way.
 static lk_status find_support(const lk_placement_frame *frame, const lk_placed_foot *foot,
                               lk_vec3 ahead, support *out, lk_error *error) {
-  *out = (support){.height = animation_floor(frame), .lowest = lowest_point(frame, foot)};
-  float standing = ankle_over_ground(frame, foot);
+  *out = (support){.height = animation_floor(frame), .lowest = lowest_point(foot)};
+  float standing = ankle_over_ground(foot);
   for (int i = 0; i < foot->sole_count; i++) {
     lk_hit hit;
     LK_TRY(lk_foot_probe(frame, v3_add(foot->height.probes[i], ahead), frame->max_step, 0, &hit,
                          error));
-    float height = height_of(frame, hit.point) + standing_height(frame, foot, i) - standing +
+    float height = height_of(frame, hit.point) + foot->standing[i] - standing +
                    v3_dot(eased_vec3(foot->height.slope), v3_sub(foot->goal, hit.point));
     if (hit.found && (!out->found || height > out->height)) {
       *out = (support){true, height, i, hit};
@@ -359,7 +352,7 @@ lk_status lk_foot_find_height(const lk_placement_frame *frame, lk_placed_foot *f
   track_floor(frame, foot);
   if (!frame->placement->settings.ground) {
     height->has_ground = true;
-    height->lowest = lowest_point(frame, foot);
+    height->lowest = lowest_point(foot);
     height->planting = lk_min(foot->pose.held_contact / PLANTED_CONTACT, 1);
     foot->goal = v3_add_scaled(foot->goal, frame->up, rise);
     return LK_OK;
@@ -386,7 +379,7 @@ lk_status lk_foot_find_height(const lk_placement_frame *frame, lk_placed_foot *f
         lk_clamp(clearance + (hover - clearance) * down, 0, SETTLE_HEIGHT * frame->leg_length);
     sole += settle(frame, &foot->stance.gap, gap) - gap;
   }
-  rise += sole + ankle_over_ground(frame, foot) - height_of(frame, foot->goal);
+  rise += sole + ankle_over_ground(foot) - height_of(frame, foot->goal);
   foot->goal = v3_add_scaled(foot->goal, frame->up, rise);
   return LK_OK;
 }

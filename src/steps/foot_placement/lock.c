@@ -224,6 +224,10 @@ void lk_foot_hold(const lk_placement_frame *frame, lk_placed_foot *foot) {
     home_in(frame, foot);
   }
   pose_foot(frame, foot);
+  lk_vec3 normal = v3_sub(frame->up, eased_vec3(foot->height.slope));
+  for (int i = 0; i < foot->sole_count; i++) {
+    foot->standing[i] = foot->pose.radii[i] * v3_length(normal) - v3_dot(foot->to_sole[i], normal);
+  }
 
   foot->pose.held_contact = lock->is_replanting ? 0 : foot->pose.contact;
   bool lands = should_hold && !lock->is_locked && !lock->is_replanting;

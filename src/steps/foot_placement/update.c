@@ -1,8 +1,6 @@
 // One update of foot placement: read the animated pose, find the goals, then write the legs.
 #include "steps/foot_placement/foot_placement.h"
 
-#include <string.h>
-
 static float contact_of(const lk_placement_frame *frame, const lk_placed_foot *foot) {
   const char *curve = contact_curve(frame, foot);
   float contact = foot->given_contact >= 0 ? foot->given_contact : 1;
@@ -203,6 +201,21 @@ static lk_status find_level(lk_placement_frame *frame, lk_error *error) {
   return LK_OK;
 }
 
+// Where each part probes depends on what the ones before it found.
+static lk_status survey(lk_placement_frame *frame, lk_error *error) {
+  lk_foot_placement *placement = frame->placement;
+  LK_TRY(find_level(frame, error));
+  LK_TRY(check_rays_cast(frame->scene));
+  LK_TRY(lk_stairs_follow(frame, error));
+  LK_TRY(check_rays_cast(frame->scene));
+  LK_TRY(placement->trunk.is_known ? lk_trunk_plan(frame, error) : LK_OK);
+  LK_TRY(check_rays_cast(frame->scene));
+  for (size_t i = 0; i < placement->foot_count; i++) {
+    LK_TRY(lk_foot_find_slope(frame, &placement->feet[i], error));
+  }
+  return check_rays_cast(frame->scene);
+}
+
 static lk_status find_goals(const lk_placement_frame *frame, lk_error *error) {
   lk_foot_placement *placement = frame->placement;
   bool has_no_ground = true;
@@ -212,14 +225,13 @@ static lk_status find_goals(const lk_placement_frame *frame, lk_error *error) {
       foot->last_pose = foot->pose;
       foot->last_goal = foot->pose.ankle;
     }
-    LK_TRY(lk_foot_find_slope(frame, foot, error));
     lk_foot_hold(frame, foot);
     LK_TRY(lk_foot_plan_landing(frame, foot, error));
     LK_TRY(lk_foot_find_height(frame, foot, error));
     has_no_ground = has_no_ground && !foot->height.has_ground;
   }
   placement->has_no_ground = has_no_ground;
-  return LK_OK;
+  return check_rays_cast(frame->scene);
 }
 
 static void write_pose(const lk_placement_frame *frame, float pelvis_offset) {
@@ -232,11 +244,12 @@ static void write_pose(const lk_placement_frame *frame, float pelvis_offset) {
   for (size_t i = 0; i < placement->foot_count; i++) {
     lk_placed_foot *foot = &placement->feet[i];
     lk_vec3 ankle = lk_foot_soft_goal(frame, foot, pelvis_offset);
+    lk_quat turn = quat_mul(foot->turn, foot->pose.warp);
+    turn = weight < 1 ? lk_quat_slerp(quat_identity(), turn, weight) : turn;
     lk_limb_goal goal = {
         v3_lerp(foot->pose.given_ankle,
                 v3_add_scaled(ankle, frame->up, placement->ledge.offset.value), weight),
-        quat_mul(lk_quat_slerp(quat_identity(), quat_mul(foot->turn, foot->pose.warp), weight),
-                 foot->pose.given_rotation),
+        quat_mul(turn, foot->pose.given_rotation),
         v3_scale(frame->up, KNEE_SWIVEL * weight * (foot->lock.yaw.value + foot->pose.bend)),
         v3_scale(v3_add_scaled(foot->pose.toe_bend, foot->heel_axis, -foot->heel_raise.value),
                  weight)};
@@ -275,86 +288,50 @@ void lk_placement_restore(lk_foot_placement *placement) {
   lk_trunk_restore(placement);
 }
 
-static lk_status place(lk_foot_placement *placement, float dt, lk_error *error) {
+void lk_placement_begin(lk_foot_placement *placement, float dt) {
   lk_placement_restore(placement);
-  lk_placement_frame frame;
-  bool is_placed = begin_frame(placement, dt, &frame) && frame.weight > 0;
+  bool is_placed = begin_frame(placement, dt, &placement->frame) && placement->frame.weight > 0;
   placement->is_running = is_placed; // a callback may reset it again
   placement->pelvis_offset = 0;
-  if (is_placed) {
-    LK_TRY(find_level(&frame, error));
-    LK_TRY(lk_stairs_follow(&frame, error));
-    if (placement->trunk.is_known) {
-      LK_TRY(lk_trunk_plan(&frame, error));
-    }
-    LK_TRY(find_goals(&frame, error));
-    float pelvis_offset = lk_pelvis_follow(&frame);
-    if (!isfinite(pelvis_offset + placement->ledge.offset.value)) {
-      return LK_FAIL(error, LK_ERROR_STATE, "the ground is too far from the feet");
-    }
-    write_pose(&frame, pelvis_offset);
-  }
-  for (size_t i = 0; i < placement->foot_count; i++) {
-    report_foot(&frame, &placement->feet[i], is_placed);
-  }
+  placement->stage = is_placed ? STAGE_SURVEY : STAGE_NONE;
+}
+
+static lk_status run_stage(lk_foot_placement *placement, lk_error *error) {
+  bool surveys = placement->stage == STAGE_SURVEY;
+  LK_TRY(surveys ? survey(&placement->frame, error) : find_goals(&placement->frame, error));
+  placement->stage = surveys ? STAGE_GOALS : STAGE_NONE;
   return LK_OK;
 }
 
-// Copies all but the lk_step, whose reference count a callback may change.
-static void copy_memory(lk_foot_placement *to, const lk_foot_placement *from) {
-  memcpy(&to->step + 1, &from->step + 1, placement_size(from->foot_count) - sizeof(lk_step));
-}
-
-// The joints that an update turns.
-typedef struct saved_joints {
-  size_t count;
-  int32_t slots[LK_MAX_FEET * LIMB_JOINTS + TRUNK_JOINTS];
-  lk_saved_joint joints[LK_MAX_FEET * LIMB_JOINTS + TRUNK_JOINTS];
-} saved_joints;
-
-static void save_nodes(const lk_scene *scene, const lk_node *nodes, int count,
-                       saved_joints *saved) {
-  for (int i = 0; i < count; i++) {
-    if (scene_has(scene, nodes[i])) {
-      saved->slots[saved->count] = node_slot(nodes[i]);
-      joint_save(scene, node_slot(nodes[i]), &saved->joints[saved->count++]);
-    }
-  }
-}
-
-lk_status lk_placement_update_after(lk_foot_placement *placement, lk_step *owner,
-                                    lk_animate animate, float dt, lk_error *error) {
-  lk_scene *scene = placement->step.scene;
-  LK_TRY(lk_check_dt(dt, error));
-  LK_TRY(placement_check_idle(placement, error));
-  if (placement->revision != scene->revision) {
-    LK_TRY(lk_placement_check_nodes(placement, error));
-  }
-  // The ground may fail half way through, so all that an update overwrites is backed up.
-  lk_foot_placement *backup = (void *)((char *)placement + placement_size(placement->foot_count));
-  copy_memory(backup, placement);
-  lk_vec3 pelvis = blocks_position(scene->local, node_slot(placement->pelvis));
-  saved_joints saved;
-  saved.count = 0;
-  save_nodes(scene, placement->trunk.nodes, TRUNK_JOINTS, &saved);
-  for (size_t i = 0; i < placement->foot_count; i++) {
-    save_nodes(scene, placement->feet[i].leg.nodes, LIMB_JOINTS, &saved);
-  }
-  placement->is_busy = true;
-  lk_status status = animate ? animate(owner, dt, error) : LK_OK;
-  status = status == LK_OK ? place(placement, dt, error) : status;
-  placement->is_busy = false;
+static lk_status attempt_stage(lk_foot_placement *placement, lk_error *error) {
+  lk_placement_backup backup;
+  lk_placement_save(placement, &backup);
+  lk_status status = run_stage(placement, error);
   if (status != LK_OK) {
-    copy_memory(placement, backup);
-    blocks_set_position(scene->local, node_slot(placement->pelvis), pelvis);
-    for (size_t i = 0; i < saved.count; i++) {
-      lk_joint_put_back(scene, saved.slots[i], &saved.joints[i]);
-    }
-    lk_scene_mark_all_stale(scene);
+    lk_placement_revert(placement, &backup);
   }
   return status;
 }
 
-lk_status lk_foot_placement_update(lk_foot_placement *placement, float dt, lk_error *error) {
-  return lk_placement_update_after(placement, NULL, NULL, dt, error);
+lk_status lk_placement_finish(lk_foot_placement *placement, lk_error *error) {
+  lk_placement_frame *frame = &placement->frame;
+  // It may have come from a saved state.
+  frame->placement = placement;
+  frame->scene = placement->step.scene;
+  bool is_placed = placement->stage != STAGE_NONE;
+  bool may_lack_rays = ground_is_cached(placement->settings.ground, frame->scene);
+  while (placement->stage != STAGE_NONE) {
+    LK_TRY(may_lack_rays ? attempt_stage(placement, error) : run_stage(placement, error));
+  }
+  if (is_placed) {
+    float pelvis_offset = lk_pelvis_follow(frame);
+    if (!isfinite(pelvis_offset + placement->ledge.offset.value)) {
+      return LK_FAIL(error, LK_ERROR_STATE, "the ground is too far from the feet");
+    }
+    write_pose(frame, pelvis_offset);
+  }
+  for (size_t i = 0; i < placement->foot_count; i++) {
+    report_foot(frame, &placement->feet[i], is_placed);
+  }
+  return LK_OK;
 }

@@ -96,7 +96,7 @@ static lk_status update(lk_step *step, float dt, lk_error *error) {
 }
 
 static bool calls_back(const lk_step *step) {
-  return ground_calls_back(((const lk_locomotion *)step)->placement->settings.ground);
+  return placement_calls_back(((const lk_locomotion *)step)->placement);
 }
 
 static lk_status clone(lk_step *to, const lk_step *from, lk_cloner *cloner, lk_error *error) {

@@ -7,7 +7,7 @@ static lk_status find_platform(const lk_locomotion *locomotion, lk_vec3 position
   float leg = locomotion_leg_length(locomotion);
   lk_probe look = {.point = position, .up = placement->up, .above = leg, .below = leg};
   lk_hit hit = {0};
-  if (placement->settings.ground) {
+  if (placement->settings.ground && !ground_is_batched(placement->settings.ground)) { // has none
     LK_TRY(lk_ground_probe(placement->settings.ground, locomotion->step.scene, &look, &hit, error));
   }
   hit.point = position;

@@ -115,10 +115,15 @@ static void put_back(lk_locomotion *locomotion, const backup *saved) {
 
 lk_status lk_locomotion_update(lk_locomotion *locomotion, float dt, lk_error *error) {
   LK_TRY(placement_check_idle(locomotion->placement, error));
+  const lk_scene *scene = locomotion->step.scene;
+  // The player has moved on already, and only the feet were waiting for rays.
+  if (is_retry(scene)) {
+    return lk_foot_placement_update(locomotion->placement, dt, error);
+  }
   backup saved = back_up(locomotion);
   lk_status status =
       lk_placement_update_after(locomotion->placement, &locomotion->step, animate, dt, error);
-  if (status != LK_OK) {
+  if (status != LK_OK && check_rays_cast(scene) == LK_OK) {
     put_back(locomotion, &saved);
   }
   return status;

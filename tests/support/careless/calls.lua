@@ -95,6 +95,12 @@ local function ray_hit(w, x, _, z)
   return x, 0, z, w:vector(), w:maybe(w:node(), 0.1)
 end
 
+local function ray_hits(w, rays, hits, count)
+  for first = 1, 7 * count, 7 do
+    hits:set(first, w:maybe(1, 0.9) or 0, rays:get(first), w:number(-1, 1), rays:get(first + 2))
+  end
+end
+
 named.share, named.signed, named.dt = method("number"), method("number", -3, 3), method("number", 0, 0.1)
 named.vector, named.rotation, named.target = method("vector"), method("numbers", 4), method("target")
 named.step, named.flag, named.index = method("step"), { true, false }, { 1, 2 }
@@ -225,6 +231,7 @@ local lying = { up = up, node = "node" }
 takes("ik.ground.plane", either("signed", "vector"), with(lying, { normal = "vector" }))
 takes("ik.ground.height", method("callback", sloping), lying)
 takes("ik.ground.raycast", method("callback", ray_hit), { up = up })
+takes("ik.ground.raycast_batch", method("callback", ray_hits), { up = up })
 takes(
   "ik.ground.heightfield",
   with(lying, { heights_ = method("numbers", 9), columns_ = { 3 }, spacing = "share", origin = "vector" })

@@ -135,6 +135,14 @@ function World:callback(answer)
 end
 
 function World:ground()
+  if self.seed % 3 == 0 then
+    return ik.ground.raycast_batch(self:callback(function(_, rays, hits, count)
+      for first = 1, 7 * count, 7 do
+        local x, _, z = rays:get(first, 3)
+        hits:set(first, 1, x, 0.1 * math.sin(x + z), z)
+      end
+    end))
+  end
   return ik.ground.height(self:callback(function(_, x, z)
     return 0.1 * math.sin(x + z)
   end))
@@ -177,13 +185,14 @@ local function add_steps(self, clip)
   steps[#steps + 1] = self:keep(ik.retargeter({ from = ik.parse(STOCKY), to = scene }))
   local rig = self:keep(ik.rig({ steps = steps }))
   self:keep(rig:save_state())
-  self:keep(ik.crowd({ rig }))
+  self:keep(ik.crowd({ self:get("foot_placement"), self:get("locomotion"), rig }))
 end
 
 -- `wildness`, once the caller raises it from 0, is the share of values that are odd.
 local function new(seed)
   local self =
     setmetatable({ random = support.random(seed), wildness = 0, depth = 0, calls = 0, pool = {}, kinds = {} }, World)
+  self.seed = seed
   local asset = self:keep(assert(ik.parse(WALK)))
   local scene, clip = self:keep(asset.scene), self:keep(asset:clip(1))
   scene:find("Hips"):set_parent(scene:node({ name = "root" }))
