@@ -257,6 +257,14 @@ static float measure_change(lk_problem *problem, const lk_search *search, lk_war
   return change <= ROUNDING ? 0 : change;
 }
 
+bool lk_warm_start_needs_guess(lk_problem *problem, const lk_search *search, lk_warm_start *warm) {
+  if (warm->state != LK_TRACKING || !skips_search(warm, 1)) {
+    return true;
+  }
+  float change = measure_change(problem, search, warm);
+  return !(change > 0 && change <= JUMP);
+}
+
 // An exact solution can leap too, as when the target crosses the pole. The knee's own bending is no
 // leap, however fast it is near full reach, since the target leaves it no choice.
 static bool is_smooth(float hip_turn, float knee_turn, float change) {

@@ -32,6 +32,9 @@ typedef struct lk_warm_start {
   float unit, size; // of the last problem, in which `goals` and `cost` are given
 } lk_warm_start;
 
+// False if the next solve will only keep up with goals that stay out of reach, and so needs no
+// initial guess.
+bool lk_warm_start_needs_guess(lk_problem *problem, const lk_search *search, lk_warm_start *warm);
 // Solves `problem->pose`, which holds an initial guess. After a small change to the problem, the
 // answer is near the last one.
 lk_outcome lk_warm_start_solve(lk_problem *problem, const lk_search *search, lk_warm_start *warm);

@@ -124,6 +124,8 @@ static void prebend_limbs(lk_problem *problem) {
 
 // The limbs do what they can alone, so that the trunk moves only when it has to.
 static int move_limbs(lk_problem *problem) {
+  float root_mobility = problem->root_mobility;
+  problem->root_mobility = 0;
   for (int32_t i = 0; i < problem->count; i++) {
     lk_joint *joint = &problem->joints[i];
     joint->held_mobility = joint->mobility;
@@ -134,7 +136,16 @@ static int move_limbs(lk_problem *problem) {
   for (int32_t i = 0; i < problem->count; i++) {
     problem->joints[i].mobility = problem->joints[i].held_mobility;
   }
+  problem->root_mobility = root_mobility;
   return iterations;
+}
+
+static bool has_rotations(const lk_problem *problem) {
+  bool has_any = false;
+  for (int32_t i = 0; i < problem->effector_count; i++) {
+    has_any |= problem->effectors[i].rotation_share > 0;
+  }
+  return has_any;
 }
 
 static int solve_problem(lk_tree *tree, lk_problem *problem) {
@@ -148,13 +159,18 @@ static int solve_problem(lk_tree *tree, lk_problem *problem) {
   count_loads(problem);
   lk_problem_share_mobility(problem);
   lk_ik_pose_copy(problem, problem->start, problem->pose);
-  int first = move_limbs(problem);
   problem->root_mobility = options->move_root ? ROOT_MOBILITY : 0;
-  prebend_limbs(problem);
-  lk_search_add_rotations(problem);
   int restarts = options->iterations / 5;
   lk_search search = {.restarts = restarts < MAX_TREE_RESTARTS ? restarts : MAX_TREE_RESTARTS,
                       .continues = options->start == LK_START_LAST};
+  int first = 0;
+  // A part of a rotation is measured from the guess, so with rotations there is always one.
+  if (has_rotations(problem) ||
+      lk_warm_start_needs_guess(problem, &search, &tree->joints.warm_start)) {
+    first = move_limbs(problem);
+    prebend_limbs(problem);
+    lk_search_add_rotations(problem);
+  }
   int second = lk_warm_start_solve(problem, &search, &tree->joints.warm_start).iterations;
   return first > second ? first : second;
 }
