@@ -113,7 +113,87 @@ static void any_allocation_may_fail(void) {
   check_every_allocation(run_trial, &(trial){{.threads = 2}, 3, NULL});
 }
 
+// A floor that rises along X.
+static lk_status cast_rays(void *user, const lk_ground *ground, const lk_ray *rays, lk_hit *hits,
+                           size_t count, lk_error *error) {
+  (void)ground, (void)error;
+  ++*(int *)user;
+  for (size_t i = 0; i < count; i++) {
+    lk_vec3 from = rays[i].origin;
+    hits[i] = (lk_hit){.found = true, .point = {from.x, 0.001F * from.x, from.z}};
+  }
+  return LK_OK;
+}
+
+// A root, a pelvis, and one leg whose ankle is on the root's floor. Gives the root and the ankle.
+static lk_status build_stander(const lk_allocator *allocator, lk_ground *ground, lk_rig **rig,
+                               lk_node ends[2]) {
+  static const lk_vec3 offsets[] = {
+      {0, 0, 0}, {0, 1, 0}, {0, 0, 0}, {0, -0.5F, 0.2F}, {0, -0.5F, -0.2F}};
+  lk_scene *scene = NULL;
+  lk_foot_placement *placement = NULL;
+  lk_node nodes[NODES] = {{0}};
+  lk_status status = lk_scene_create(allocator, &scene, NULL);
+  lk_node_options node = lk_node_defaults();
+  for (int i = 0; i < NODES; i++) {
+    node.transform.position = offsets[i];
+    THEN(lk_node_create(scene, &node, &node.parent, NULL));
+    nodes[i] = node.parent;
+  }
+  lk_foot_placement_options options = lk_foot_placement_defaults();
+  options.root = ends[0] = nodes[0];
+  options.pelvis = nodes[1];
+  lk_foot_options foot = {.hip = nodes[2], .knee = nodes[3], .ankle = ends[1] = nodes[4]};
+  options.feet = &foot;
+  options.foot_count = 1;
+  options.settings.ground = ground;
+  THEN(lk_rig_create(scene, rig, NULL));
+  THEN(lk_foot_placement_create(scene, &options, &placement, NULL));
+  THEN(lk_rig_add(*rig, placement, NULL));
+  lk_release(placement);
+  lk_release(scene);
+  return status;
+}
+
+static lk_status stand_on_batched_rays(const lk_allocator *allocator, void *data) {
+  int count = *(const int *)data, calls = 0;
+  lk_rig *rigs[RIGS] = {NULL};
+  lk_ground *ground = NULL;
+  lk_crowd *crowd = NULL;
+  lk_node ends[2] = {{0}};
+  lk_status status =
+      lk_ground_create_raycast_batch(allocator, cast_rays, &calls, NULL, &ground, NULL);
+  THEN(lk_crowd_create(allocator, &(lk_crowd_options){.threads = 2}, &crowd, NULL));
+  for (int i = 0; i < count; i++) {
+    THEN(build_stander(allocator, ground, &rigs[i], ends));
+    lk_vec3 place = {(float)i, 0, 0};
+    THEN(lk_node_set_position(lk_rig_scene(rigs[i]), ends[0], LK_WORLD, place, NULL));
+    THEN(lk_crowd_add(crowd, rigs[i], NULL));
+  }
+  THEN(lk_crowd_update(crowd, 0.01F, NULL));
+  calls = 0;
+  THEN(lk_crowd_update(crowd, 0.01F, NULL));
+  for (int i = 0; i < count; i++) {
+    lk_vec3 ankle;
+    if (status == LK_OK) {
+      CHECK_OK(lk_node_position(lk_rig_scene(rigs[i]), ends[1], LK_WORLD, &ankle, NULL));
+      CHECK_VEC3(ankle, (float)i, 0.001F * (float)i, 0, 1e-3);
+      CHECK(calls < 10);
+    }
+    lk_release(rigs[i]);
+  }
+  lk_release(crowd);
+  lk_release(ground);
+  return status;
+}
+
+static void a_batched_ground_is_asked_for_all_rays_at_once(void) {
+  CHECK_OK(stand_on_batched_rays(NULL, &(int){RIGS}));
+  check_every_allocation(stand_on_batched_rays, &(int){2});
+}
+
 int main(void) {
+  RUN(a_batched_ground_is_asked_for_all_rays_at_once);
   RUN(threads_and_job_systems_give_the_same_bits);
   RUN(any_allocation_may_fail);
   return check_summary();
