@@ -8,7 +8,7 @@
 
 typedef struct lk_avatar lk_avatar;
 
-typedef enum lk_tracker {
+typedef enum lk_avatar_tracker {
   LK_TRACKER_HEAD,
   LK_TRACKER_LEFT_HAND,
   LK_TRACKER_RIGHT_HAND,
@@ -16,7 +16,7 @@ typedef enum lk_tracker {
   LK_TRACKER_LEFT_FOOT,
   LK_TRACKER_RIGHT_FOOT,
   LK_TRACKER_COUNT
-} lk_tracker;
+} lk_avatar_tracker;
 
 typedef struct lk_avatar_options {
   // These two are read only while the step is made.

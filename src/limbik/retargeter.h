@@ -9,9 +9,9 @@ typedef struct lk_retargeter lk_retargeter;
 
 // A chain of the source, and the chain of the target that follows it. Each runs from its root down
 // to its tip, which may be the same node, and they may differ in their number of joints.
-typedef struct lk_chain_pair {
+typedef struct lk_retarget_pair {
   lk_node from_root, from_tip, to_root, to_tip;
-} lk_chain_pair;
+} lk_retarget_pair;
 
 // What can change from frame to frame.
 typedef struct lk_retarget_settings {
@@ -25,7 +25,7 @@ typedef struct lk_retarget_settings {
 typedef struct lk_retargeter_options {
   const lk_skeleton *from, *to;
   // Joints are paired by their roles, and by these, which take precedence.
-  const lk_chain_pair *chains;
+  const lk_retarget_pair *chains;
   size_t chain_count;
   bool mirror; // swaps left and right
 
@@ -41,9 +41,6 @@ typedef struct lk_retargeter_options {
   bool has_floor;
   float floor; // its height along up
 
-  // The target's helper joints that take a share of a limb's twist, by where they lie along it.
-  const lk_node *twist_joints;
-  size_t twist_joint_count;
   // Each character's skinned meshes give its girth. Without them it has a person's usual girth.
   const lk_mesh *const *from_meshes, *const *to_meshes;
   size_t from_mesh_count, to_mesh_count;

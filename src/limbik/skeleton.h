@@ -94,6 +94,9 @@ typedef struct lk_skeleton_options {
   const lk_skeleton_leg *legs;
   size_t leg_count;
   lk_vec3 elbow_directions[2]; // left and right, as a leg's `knee_direction`; zero for backward
+  // Helpers beside the bones of a limb, which take a share of its twist by where they lie along it.
+  const lk_node *twist_joints;
+  size_t twist_joint_count;
 
   // The reference pose: local transforms for these nodes, with all others at rest. In it the body
   // stands upright on its floor, feet flat, facing `forward`. A person's arms may be in a T or an

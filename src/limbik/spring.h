@@ -18,15 +18,15 @@ typedef struct lk_collider {
 
 // Values spread evenly from the first bone to the last, and copied. A count of 0 keeps the values
 // that the spring has, or the default.
-typedef struct lk_profile {
+typedef struct lk_spring_profile {
   const float *values;
   size_t count;
-} lk_profile;
+} lk_spring_profile;
 
-typedef struct lk_vec3_profile {
+typedef struct lk_spring_vec3_profile {
   const lk_vec3 *values;
   size_t count;
-} lk_vec3_profile;
+} lk_spring_vec3_profile;
 
 typedef struct lk_spring_options {
   // These are read only when the spring is made.
@@ -36,12 +36,13 @@ typedef struct lk_spring_options {
   size_t joint_count;
   float extend; // gives each last joint a bone too, this many times as long as the one before
 
-  lk_profile stiffness;          // the frequency of the swing, in hertz; default 2
-  lk_profile damping;            // a swing dies away as exp(-damping * seconds); default 4
-  lk_profile drag;               // likewise, but it also resists the root's travel; default 0
-  lk_profile radius;             // of each bone's end, in lengths; default 0
-  lk_vec3_profile gravity, wind; // world accelerations, in lengths a second squared; default zero
-  const lk_collider *colliders;  // copied
+  lk_spring_profile stiffness; // the frequency of the swing, in hertz; default 2
+  lk_spring_profile damping;   // a swing dies away as exp(-damping * seconds); default 4
+  lk_spring_profile drag;      // likewise, but it also resists the root's travel; default 0
+  lk_spring_profile radius;    // of each bone's end, in lengths; default 0
+  lk_spring_vec3_profile gravity,
+      wind;                     // world accelerations, in lengths a second squared; default zero
+  const lk_collider *colliders; // copied
   size_t collider_count;
   lk_ground *ground; // retained; may be NULL
   lk_node center;    // if set, only motion relative to this node is felt

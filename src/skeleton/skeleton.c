@@ -9,6 +9,7 @@ static void destroy_skeleton(void *object) {
   lk_skeleton *skeleton = object;
   const lk_allocator *allocator = lk_allocator_of(skeleton);
   lk_free(allocator, (void *)skeleton->options.legs);
+  lk_free(allocator, (void *)skeleton->options.twist_joints);
   lk_free(allocator, (void *)skeleton->options.posed_nodes);
   lk_free(allocator, (void *)skeleton->options.posed_transforms);
   lk_free(allocator, skeleton->originals);
@@ -53,6 +54,9 @@ static lk_status check(const lk_scene *scene, const lk_skeleton_options *options
   LK_TRY(check_roles(scene, options->joints, error));
   for (size_t i = 0; i < options->leg_count; i++) {
     LK_TRY(check_leg(scene, &options->legs[i], error));
+  }
+  for (size_t i = 0; i < options->twist_joint_count; i++) {
+    LK_TRY(scene_check(scene, options->twist_joints[i], "a twist joint", error));
   }
   for (size_t i = 0; i < options->posed_count; i++) {
     LK_TRY(scene_check(scene, options->posed_nodes[i], "a node of the reference pose", error));
@@ -139,11 +143,13 @@ static lk_status fill(lk_skeleton *skeleton, const lk_skeleton_options *given, l
   own->forward = v3_unit_or_zero(v3_reject(v3_unit_or_zero(given->forward), own->up));
   lk_skeleton_leg *legs = lk_duplicate(allocator, given->legs, given->leg_count, sizeof *legs);
   own->legs = legs;
+  own->twist_joints =
+      lk_duplicate(allocator, given->twist_joints, given->twist_joint_count, sizeof(lk_node));
   own->posed_nodes =
       lk_duplicate(allocator, given->posed_nodes, given->posed_count, sizeof(lk_node));
   own->posed_transforms =
       lk_duplicate(allocator, given->posed_transforms, given->posed_count, sizeof(lk_transform));
-  if (!own->legs || !own->posed_nodes || !own->posed_transforms) {
+  if (!own->legs || !own->twist_joints || !own->posed_nodes || !own->posed_transforms) {
     return LK_OUT_OF_MEMORY(error);
   }
   for (size_t i = 0; i < own->leg_count; i++) {

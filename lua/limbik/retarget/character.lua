@@ -93,13 +93,4 @@ function Character:game_root()
   return top ~= self.hips and not is_animated and top or nil
 end
 
--- Helpers that take a share of a limb's twist. Only a name tells one from a prop or a sleeve.
----@return limbik.Node[]
-function Character:twist_joints()
-  return lists.map(nodes.subtree(self.hips), function(node)
-    local name = (node:name() or ""):lower()
-    return (name:find("twist") or name:find("roll")) and not name:find("[ts]roll") and node
-  end)
-end
-
 return Character

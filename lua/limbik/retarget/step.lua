@@ -41,7 +41,7 @@ end
 ---@return limbik.Retargeter
 function step.assemble(caller, from, to, given)
   given.from, given.to, given.from_meshes, given.to_meshes = from.record, to.record, from.meshes, to.meshes
-  given.twist_joints, given.from_chains, given.to_chains = to:twist_joints(), {}, {}
+  given.from_chains, given.to_chains = {}, {}
   for i, entry in ipairs(given.chains or {}) do
     local what = ("chains[%d]"):format(i)
     local pair = options.check(caller, options.argument(caller, what, entry, "table"), { from = "any", to = "any" })

@@ -12,7 +12,9 @@ local creatures = require("limbik.skeleton.creature")
 local feet = require("limbik.skeleton.feet")
 local lists = require("limbik.lists")
 local make_reference = require("limbik.skeleton.reference")
+local names = require("limbik.skeleton.names")
 local native = require("limbik.native")
+local nodes = require("limbik.skeleton.nodes")
 local options = require("limbik.options")
 local roles_of = require("limbik.skeleton.roles")
 
@@ -38,6 +40,7 @@ local DOUBTS = { legs = 0.2, arms = 0.15, wrist = 0.15, head = 0.05, pose = 0.3,
 ---@field scene limbik.Scene
 ---@field joints table<string, limbik.Node> By role.
 ---@field legs limbik.SkeletonLeg[] Left before right, front to back.
+---@field twist_joints? limbik.Node[] Found only for a record.
 ---@field pose limbik.PosedNode[] The reference pose, where it differs from the rest pose.
 ---@field up limbik.Vec3
 ---@field forward limbik.Vec3
@@ -175,6 +178,9 @@ function skeleton.detect(caller, subject, given)
   if not found then
     return nil, "its legs have no node above them all"
   end
+  found.twist_joints = lists.map(nodes.subtree(found.joints.hips), function(node)
+    return names.is_twist_helper(node:name() or "") and node
+  end)
   return found, native.skeleton_record(scene, found)
 end
 

@@ -111,6 +111,14 @@ function names.spaced(name)
   return name:gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):lower()
 end
 
+-- Only a name tells a joint that shares a limb's twist from a prop or a sleeve. A scroll or a bedroll is no roll.
+---@param name string
+---@return boolean
+function names.is_twist_helper(name)
+  name = names.spaced(name)
+  return (name:find("twist") or name:find("%f[%a]roll%f[%A]") or name:find("armroll") or name:find("legroll")) ~= nil
+end
+
 -- Splits a side from the word that it is run into, as in "lfoot", "lefthand" or "footr".
 ---@param word string
 ---@return string word

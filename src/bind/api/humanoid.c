@@ -65,6 +65,8 @@ static int new_record(lua_State *L) {
   }
   read_legs(L, scene, &options);
   read_pose(L, scene, &options);
+  options.twist_joints =
+      lkb_required_nodes(L, 2, "twist_joints", scene, &options.twist_joint_count);
   lkb_option_vec3(L, 2, "left_elbow_direction", &options.elbow_directions[0]);
   lkb_option_vec3(L, 2, "right_elbow_direction", &options.elbow_directions[1]);
   lkb_option_direction(L, 2, "up", &options.up);

@@ -31,27 +31,15 @@ static const lk_mesh *const *read_meshes(lua_State *L, const char *key, size_t *
   return meshes;
 }
 
-static const lk_node *read_nodes(lua_State *L, const char *key, lk_scene *scene, size_t *count) {
-  int list = lkb_push_field(L, 1, key), length = lkb_check_list(L, list, key);
-  lk_node *nodes = lkb_new_array(L, length, sizeof *nodes);
-  for (int i = 0; i < length; i++) {
-    lua_rawgeti(L, list, i + 1);
-    nodes[i] = lkb_check_node(L, -1, key, &scene);
-    lua_pop(L, 1);
-  }
-  *count = (size_t)length;
-  return nodes;
-}
-
 // Each side's chains come as one list, with a root and a tip for each.
 static void read_chains(lua_State *L, lk_retargeter_options *options) {
   size_t sources, targets;
-  const lk_node *from = read_nodes(L, "from_chains", options->from->scene, &sources);
-  const lk_node *to = read_nodes(L, "to_chains", options->to->scene, &targets);
+  const lk_node *from = lkb_required_nodes(L, 1, "from_chains", options->from->scene, &sources);
+  const lk_node *to = lkb_required_nodes(L, 1, "to_chains", options->to->scene, &targets);
   options->chain_count = (sources < targets ? sources : targets) / 2;
-  lk_chain_pair *pairs = lkb_new_array(L, (int)options->chain_count, sizeof *pairs);
+  lk_retarget_pair *pairs = lkb_new_array(L, (int)options->chain_count, sizeof *pairs);
   for (size_t i = 0; i < options->chain_count; i++) {
-    pairs[i] = (lk_chain_pair){from[2 * i], from[2 * i + 1], to[2 * i], to[2 * i + 1]};
+    pairs[i] = (lk_retarget_pair){from[2 * i], from[2 * i + 1], to[2 * i], to[2 * i + 1]};
   }
   options->chains = pairs;
 }
@@ -72,7 +60,6 @@ static int new_retargeter(lua_State *L) {
   lkb_option_direction(L, 1, "up", &options.up);
   lkb_option_direction(L, 1, "forward", &options.forward);
   options.has_floor = lkb_option_float(L, 1, "floor", &options.floor);
-  options.twist_joints = read_nodes(L, "twist_joints", to, &options.twist_joint_count);
   options.from_meshes = read_meshes(L, "from_meshes", &options.from_mesh_count);
   options.to_meshes = read_meshes(L, "to_meshes", &options.to_mesh_count);
   read_chains(L, &options);

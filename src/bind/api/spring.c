@@ -21,14 +21,14 @@ typedef struct reading {
 
 static lk_spring *check_self(lua_State *L) { return lkb_check_self(L, &spring_type); }
 
-static lk_profile read_profile(lua_State *L, int table, const char *key, float *one) {
+static lk_spring_profile read_profile(lua_State *L, int table, const char *key, float *one) {
   if (!lkb_push_option(L, table, key)) {
-    return (lk_profile){NULL, 0};
+    return (lk_spring_profile){NULL, 0};
   }
   if (!lua_istable(L, -1)) {
     *one = lkb_check_float(L, -1, key);
     lua_pop(L, 1);
-    return (lk_profile){one, 1};
+    return (lk_spring_profile){one, 1};
   }
   int list = lua_gettop(L), count = lkb_check_list(L, list, key);
   if (count == 0) {
@@ -39,13 +39,13 @@ static lk_profile read_profile(lua_State *L, int table, const char *key, float *
     lua_rawgeti(L, list, i + 1);
     values[i] = lkb_check_float(L, -1, lkb_format_label("%s[%d]", key, i + 1).text);
   }
-  return (lk_profile){values, (size_t)count};
+  return (lk_spring_profile){values, (size_t)count};
 }
 
 // A list whose first entry is not a number is one of vectors.
-static lk_vec3_profile read_vectors(lua_State *L, int table, const char *key, lk_vec3 *one) {
+static lk_spring_vec3_profile read_vectors(lua_State *L, int table, const char *key, lk_vec3 *one) {
   if (!lkb_push_option(L, table, key)) {
-    return (lk_vec3_profile){NULL, 0};
+    return (lk_spring_vec3_profile){NULL, 0};
   }
   int value = lua_gettop(L);
   bool is_list = false;
@@ -56,7 +56,7 @@ static lk_vec3_profile read_vectors(lua_State *L, int table, const char *key, lk
   if (!is_list) {
     *one = lkb_check_vec3(L, value, key);
     lua_settop(L, value - 1);
-    return (lk_vec3_profile){one, 1};
+    return (lk_spring_vec3_profile){one, 1};
   }
   int count = lkb_check_list(L, value, key);
   lk_vec3 *values = lkb_new_array(L, count, sizeof *values);
@@ -64,7 +64,7 @@ static lk_vec3_profile read_vectors(lua_State *L, int table, const char *key, lk
     lua_rawgeti(L, value, i + 1);
     values[i] = lkb_check_vec3(L, -1, lkb_format_label("%s[%d]", key, i + 1).text);
   }
-  return (lk_vec3_profile){values, (size_t)count};
+  return (lk_spring_vec3_profile){values, (size_t)count};
 }
 
 static lk_collider read_collider(lua_State *L, int table, int number, lk_scene *scene) {

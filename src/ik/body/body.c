@@ -1,8 +1,6 @@
 // Lists the joints that the body solver uses, and measures them in the reference pose.
 #include "ik/body/body.h"
 
-#include "base/ascii.h"
-
 #include <string.h>
 
 typedef struct builder {
@@ -141,21 +139,15 @@ static void list_limb(builder *b, lk_body_limb *limb, lk_role upper, int side, i
   limb->end = list_turned(b, node_of(b, upper + 2, side), limb->lower);
 }
 
-static bool name_has(const char *name, const char *word) {
-  for (; *name; name++) {
-    size_t same = 0;
-    while (word[same] && lk_ascii_lower(name[same]) == word[same]) {
-      same++;
-    }
-    if (!word[same]) {
-      return true;
-    }
+static bool is_twist_helper(const lk_skeleton_options *skeleton, lk_node node) {
+  bool found = false;
+  for (size_t i = 0; i < skeleton->twist_joint_count; i++) {
+    found |= node_equal(skeleton->twist_joints[i], node);
   }
-  return false;
+  return found;
 }
 
-// Joints on the way to the hand are twist joints. One beside that way has to be named as one,
-// since it might as well be a shield.
+// The joints on the way to the hand share its twist, and so do the helpers beside that way.
 static void list_twists(builder *b, lk_body_limb *arm) {
   const lk_links *links = b->scene->topology->links;
   lk_node hand = b->body->joints[arm->end].node;
@@ -165,9 +157,8 @@ static void list_twists(builder *b, lk_body_limb *arm) {
        slot != LK_NO_SLOT && arm->twist_count < BODY_MAX_TWISTS;
        slot = (slot == node_slot(hand) ? links_skip : links_next)(links, elbow, slot)) {
     lk_node node = scene_node(b->scene, slot);
-    const char *name = scene_label(b->scene, slot);
     if (slot != node_slot(hand) &&
-        (is_above(b->scene, node, hand) || name_has(name, "twist") || name_has(name, "roll"))) {
+        (is_above(b->scene, node, hand) || is_twist_helper(&b->skeleton->options, node))) {
       arm->twists[arm->twist_count++] = list_turned(b, node, arm->lower);
     }
   }

@@ -65,12 +65,9 @@ static lk_status check_options(const lk_retargeter_options *options, lk_error *e
   LK_TRY(check_skeleton(from, SOURCE, options->from_meshes, options->from_mesh_count, error));
   LK_TRY(check_skeleton(to, TARGET, options->to_meshes, options->to_mesh_count, error));
   for (size_t i = 0; i < options->chain_count; i++) {
-    const lk_chain_pair *pair = &options->chains[i];
+    const lk_retarget_pair *pair = &options->chains[i];
     LK_TRY(check_above(from->scene, pair->from_root, pair->from_tip, "a chain's root", error));
     LK_TRY(check_above(to->scene, pair->to_root, pair->to_tip, "a chain's root", error));
-  }
-  for (size_t i = 0; i < options->twist_joint_count; i++) {
-    LK_TRY(scene_check(to->scene, options->twist_joints[i], "a twist joint", error));
   }
   LK_TRY(check_root(from, options->from_root, "from_root", error));
   LK_TRY(check_root(from, options->from_root_motion, "from_root_motion", error));
@@ -102,7 +99,7 @@ static lk_node find_base(const lk_retargeter_options *options, int side, lk_node
     widen(skeleton->scene, &base, skeleton->options.legs[i].ankle);
   }
   for (size_t i = 0; i < options->chain_count; i++) {
-    const lk_chain_pair *pair = &options->chains[i];
+    const lk_retarget_pair *pair = &options->chains[i];
     widen(skeleton->scene, &base, side == SOURCE ? pair->from_root : pair->to_root);
   }
   widen(skeleton->scene, &base, side == SOURCE ? options->from_root_motion : options->root_motion);
@@ -136,8 +133,11 @@ static void open_body(lk_retarget_map *map, const lk_retargeter_options *options
     lk_map_add_joint(body,
                      side == SOURCE ? options->chains[i].from_tip : options->chains[i].to_tip);
   }
-  for (size_t i = 0; side == TARGET && i < options->twist_joint_count; i++) {
-    lk_map_add_joint(body, options->twist_joints[i]);
+  const lk_skeleton_options *target = &options->to->options;
+  for (size_t i = 0; side == TARGET && i < target->twist_joint_count; i++) {
+    if (scene_has(options->to->scene, target->twist_joints[i])) {
+      lk_map_add_joint(body, target->twist_joints[i]);
+    }
   }
   map->root_motion[side] =
       lk_map_find_joint(body, side == SOURCE ? options->from_root_motion : options->root_motion);
@@ -199,7 +199,8 @@ static lk_status pair_unlike(lk_retarget_map *map, const lk_retargeter_options *
   lk_map_pair_limbs(map);
   LK_TRY(check_bodies(map, error));
   if (map->is_humanoid) {
-    lk_map_share_twist(map, options->twist_joints, options->twist_joint_count);
+    lk_map_share_twist(map, options->to->options.twist_joints,
+                       options->to->options.twist_joint_count);
     lk_map_measure_girth(map, SOURCE, options->from_meshes, options->from_mesh_count);
     lk_map_measure_girth(map, TARGET, options->to_meshes, options->to_mesh_count);
   }

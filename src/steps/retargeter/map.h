@@ -87,7 +87,7 @@ static inline void map_follow(lk_retarget_map *map, int32_t joint, int32_t from,
 // Pairs every joint, and sets the scale, if the two have the same bones.
 bool lk_map_pair_twins(lk_retarget_map *map, bool mirror);
 void lk_map_pair_roles(lk_retarget_map *map);
-void lk_map_pair_chain(lk_retarget_map *map, const lk_chain_pair *pair);
+void lk_map_pair_chain(lk_retarget_map *map, const lk_retarget_pair *pair);
 // Sets `matched` for twins, or for one humanoid.
 void lk_map_match_twins(lk_retarget_map *map);
 void lk_map_match_t_pose(lk_map_body *body);

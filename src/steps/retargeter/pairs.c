@@ -166,7 +166,7 @@ void lk_map_pair_roles(lk_retarget_map *map) {
   }
 }
 
-void lk_map_pair_chain(lk_retarget_map *map, const lk_chain_pair *pair) {
+void lk_map_pair_chain(lk_retarget_map *map, const lk_retarget_pair *pair) {
   const lk_node ends[BOTH_BODIES][2] = {{pair->from_root, pair->from_tip},
                                         {pair->to_root, pair->to_tip}};
   chain chains[BOTH_BODIES];

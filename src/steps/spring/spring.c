@@ -7,14 +7,15 @@ enum { MAX_COLLIDERS = 4096 };
 
 lk_spring_options lk_spring_defaults(void) { return (lk_spring_options){.weight = 1}; }
 
-static lk_status check_profile(lk_profile profile, const char *what, float high, lk_error *error) {
+static lk_status check_profile(lk_spring_profile profile, const char *what, float high,
+                               lk_error *error) {
   for (size_t i = 0; i < profile.count; i++) {
     LK_TRY(lk_check_range(profile.values ? profile.values[i] : NAN, what, 0, high, error));
   }
   return LK_OK;
 }
 
-static lk_status check_vectors(lk_vec3_profile profile, const char *what, lk_error *error) {
+static lk_status check_vectors(lk_spring_vec3_profile profile, const char *what, lk_error *error) {
   for (size_t i = 0; i < profile.count; i++) {
     LK_TRY(lk_check_vector(profile.values ? profile.values[i] : v3(NAN, NAN, NAN), what, error));
   }
@@ -116,7 +117,7 @@ static size_t locate(size_t count, float place, float *share) {
 }
 
 // These leave `*out` alone for an empty profile.
-static void sample(lk_profile profile, float place, float factor, float *out) {
+static void sample(lk_spring_profile profile, float place, float factor, float *out) {
   if (profile.count > 0) {
     float share;
     const float *value = &profile.values[locate(profile.count, place, &share)];
@@ -124,7 +125,7 @@ static void sample(lk_profile profile, float place, float factor, float *out) {
   }
 }
 
-static void sample_vector(lk_vec3_profile profile, float place, lk_vec3 *out) {
+static void sample_vector(lk_spring_vec3_profile profile, float place, lk_vec3 *out) {
   if (profile.count > 0) {
     float share;
     const lk_vec3 *value = &profile.values[locate(profile.count, place, &share)];
@@ -233,8 +234,8 @@ lk_status lk_spring_create(lk_scene *scene, const lk_spring_options *options, lk
                            lk_error *error) {
   static const float stiffness = 2, damping = 4;
   lk_spring_options chosen = *options;
-  chosen.stiffness = chosen.stiffness.count ? chosen.stiffness : (lk_profile){&stiffness, 1};
-  chosen.damping = chosen.damping.count ? chosen.damping : (lk_profile){&damping, 1};
+  chosen.stiffness = chosen.stiffness.count ? chosen.stiffness : (lk_spring_profile){&stiffness, 1};
+  chosen.damping = chosen.damping.count ? chosen.damping : (lk_spring_profile){&damping, 1};
   lk_spring *spring = NULL;
   LK_TRY(lk_spring_lay_out(scene, options, &spring, error));
   lk_status status = lk_spring_set_options(spring, &chosen, error);

@@ -163,6 +163,14 @@ function suite.test_the_forearm_shares_the_wrists_twist_up_to_a_limit()
   within(person.rotation(twisted(2.8).left_hand):angle(), 0, 2.5)
 end
 
+function suite.test_a_prop_on_the_forearm_takes_no_twist()
+  local joints, human = person.make()
+  local scroll = human.scene:node({ parent = joints.left_lower_arm, name = "Scroll", position = { 0.1, 0, 0 } })
+  local target = human.scene:node({ position = at(joints.left_hand), rotation = turn(X, 1.2) })
+  ik.full_body({ humanoid = assert(ik.humanoid(human.scene)), left_hand = target }):update(0)
+  within(ik.quat(scroll:rotation()):angle(), 0, 0)
+end
+
 function suite.test_a_target_out_of_reach_does_not_drag_a_higher_one()
   for _, far in ipairs({ V(1.3, 1.2, 0.3), V(0.8, 0.1, 0.6), V(30, 2, 5) }) do
     for _, sides in ipairs({ { "left_hand", "right_hand", 1 }, { "right_hand", "left_hand", -1 } }) do

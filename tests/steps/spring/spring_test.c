@@ -31,8 +31,8 @@ static lk_status make_hair(const lk_allocator *allocator, lk_scene **scene, lk_n
   lk_spring_options options = lk_spring_defaults();
   options.root = *head;
   options.ground = ground;
-  options.stiffness = (lk_profile){(const float[]){1, 0}, 2};
-  options.gravity = (lk_vec3_profile){&(lk_vec3){0, -30, 0}, 1};
+  options.stiffness = (lk_spring_profile){(const float[]){1, 0}, 2};
+  options.gravity = (lk_spring_vec3_profile){&(lk_vec3){0, -30, 0}, 1};
   options.colliders = &(lk_collider){*head, {0, -0.4F, 0}, {0.3F, -0.4F, 0}, .radius = 0.35F};
   options.collider_count = 1;
   THEN(lk_spring_create(*scene, &options, spring, NULL));
