@@ -290,7 +290,8 @@ function suite.test_steps_recover_from_extreme_poses()
       local was_finite = is_finite(world.scene)
       local succeeded, found = pcall(settle, world, pose, step)
       local gap = succeeded and largest_gap(found, expected)
-      local allowed = kind == "walker" and 0.35 or 0.05 -- a foot may stay a little off its home
+      -- A foot may stay a tenth of a leg off its home, which turns a straight thigh by up to acos(0.9).
+      local allowed = kind == "walker" and 0.45 or 0.05
       if not (was_finite and succeeded and gap < allowed) then
         faults[#faults + 1] = ("seed %d, %s: %s"):format(seed, kind, was_finite and (gap or found) or "not finite")
       end

@@ -139,6 +139,11 @@ function suite.test_a_recorded_rig_is_saved_and_loaded()
   local rig = ik.rig({ scene = scene, steps = { reach } })
   fails("seconds must be", ik.record, rig, {})
   fails("too many", ik.record, rig, { seconds = 1e30 })
+  local crowded = ik.scene()
+  for _ = 1, 20 do
+    crowded:node()
+  end
+  fails("too many", ik.record, ik.rig({ scene = crowded }), { seconds = 2 ^ 53 }) -- times 60 times 20 is no integer
   local clip = ik.record(rig, { seconds = 1.25, rate = 48, name = "Reach", tolerance = 0.002 })
   near({ time, clip.duration, clip.frame_rate }, { 1.25, 1.25, 48 })
   for _, format in ipairs({ "bvh", "glb" }) do

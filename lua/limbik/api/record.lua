@@ -2,7 +2,7 @@
 local options = require("limbik.options")
 
 local MAX_POSES = 2 ^ 26 -- frames times nodes: about 3 GB
-local MIN_NODES = 16.0 -- what a frame counts for, however small the scene; a float, so that no product wraps
+local MIN_NODES = 16 -- what a frame counts for, however small the scene
 
 local allowed = {
   seconds = "nonnegative",
@@ -24,7 +24,7 @@ return function(ik)
     -- Equal steps that end exactly on time.
     local steps = math.ceil(seconds * (settings.rate or 60) * (1 - 1e-6))
     local node_count = #scene:nodes()
-    local fits = steps * math.max(node_count, MIN_NODES) <= MAX_POSES
+    local fits = steps <= MAX_POSES / math.max(node_count, MIN_NODES) -- a product could wrap round
     options.expect(fits, "record", "%g frames of %d nodes are too many; lower seconds or rate", steps, node_count)
     local recorder = ik.recorder(scene)
     for step = 0, steps do
