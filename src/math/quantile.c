@@ -38,3 +38,9 @@ float lk_quantile(float *values, int count, float share) {
   }
   return values[wanted];
 }
+
+float lk_median(float *values, int count) {
+  float upper = lk_quantile(values, count, 0.5F);
+  // That leaves the lower half first.
+  return count % 2 != 0 ? upper : (lk_quantile(values, count / 2, 1) + upper) / 2;
+}

@@ -416,6 +416,16 @@ local function eased_cycle(stride, period)
   end
 end
 
+function suite.test_the_grounds_speed_is_the_same_whichever_way_the_body_faces()
+  for period = 0.4, 1.2, 0.1 do
+    local scene, clip = puppet.make(period, eased_cycle(0.8, period))
+    local ahead = select(2, ik.bake_foot_weights(scene, clip)).ground_velocity
+    scene:add_root({ rotation = { 0, 1, 0, 0 } })
+    local behind = select(2, ik.bake_foot_weights(scene, clip)).ground_velocity
+    support.assert_near(behind, { 0, 0, -ahead[3] }, 1e-3)
+  end
+end
+
 function suite.test_an_uneven_stance_has_the_speed_of_its_stride_and_a_doubt()
   for _, case in ipairs({ { 0.8, 3 }, { 0.6, 1 }, { -0.5, 2 } }) do
     local stride, period = case[1], case[2]

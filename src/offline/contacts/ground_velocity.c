@@ -79,7 +79,7 @@ static bool median_velocity(const lk_detector *d, const supports *found, int fro
     count += found->velocity[i].y > 0;
   }
   if (count > 0) {
-    *out = v3(lk_quantile(x, count, 0.5F), 0, lk_quantile(z, count, 0.5F));
+    *out = v3(lk_median(x, count), 0, lk_median(z, count));
   }
   return count > 0;
 }
