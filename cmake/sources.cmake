@@ -38,7 +38,7 @@ limbik_sources(core steps/tree solve.c tree.c)
 limbik_sources(core steps/full_body full_body.c solve.c)
 limbik_sources(core steps/walker body.c clock.c foothold.c gait.c layout.c motion.c options.c pose.c stride.c swing.c
   trajectory.c trigger.c update.c walker.c)
-limbik_sources(core steps/foot_placement foot_placement.c height.c landing.c lock.c pelvis.c stairs.c stance.c trunk.c
+limbik_sources(core steps/foot_placement foot_placement.c height.c landing.c lock.c pelvis.c stairs.c stance.c toes.c trunk.c
   undo.c update.c warp.c)
 limbik_sources(core steps/locomotion gait.c locomotion.c root.c update.c)
 limbik_sources(core steps/avatar avatar.c calibrate.c feet.c gait.c torso.c trackers.c update.c)

@@ -93,6 +93,7 @@ typedef struct lk_foot_stance_state {
   float drag;                // in leg lengths: how far it pulls the pelvis down from behind
   float planned;             // its curve, in the last update
   float gap, toes_up;        // a length and a sine, as the sole settles
+  lk_eased toe_bend;         // radians, of toes with no end joint
   bool has_left;             // before its curve said to
 } lk_foot_stance_state;
 
@@ -107,6 +108,7 @@ typedef struct lk_placed_foot {
   // The middle of its stride, from the middle of the hips, in the base's space: as the reference
   // pose has it, as it is animated, and as it is to be. Only a locomotion makes them differ.
   lk_vec3 reference_home, animated_home, home;
+  lk_vec3 toe_ahead, toe_up; // in the toe's space, as the reference pose has them; or zero
 
   lk_foot_pose pose, last_pose;
   lk_foot_stance_state stance;
@@ -380,6 +382,7 @@ lk_vec3 lk_trunk_write(const lk_placement_frame *frame);
 
 // These edit the foot's `pose`.
 void lk_foot_warp_stride(const lk_placement_frame *frame, lk_placed_foot *foot);
+void lk_foot_bend_toes(const lk_placement_frame *frame, lk_placed_foot *foot);
 void lk_foot_shift(lk_placed_foot *foot, lk_vec3 shift);
 
 // Tells of the last edge round a landing, with its `rise`, or 0 for none. `past_edge` is the first

@@ -7,11 +7,12 @@
 #define LEAST_DT 1e-9F // seconds; a shorter frame gives no velocity
 
 // Times, as multiples of the `smoothing` option.
-#define SETTLE_TIME 0.22F  // in which a landing sole closes two thirds of its gap
-#define PLANT_TIME 0.4F    // the quickest that a foot plants; also too late to steer it
-#define QUICK_TIME 0.7F    // to lie on a new slope, or get out of the ground: both show at once
-#define HOMING_TIME 1.4F   // before a landing on a step, from which the foot closes on its place
-#define RELEASE_TIME 1.6F  // for a lifted foot, or a lowered pelvis, to return to the animation
+#define SETTLE_TIME 0.22F // in which a landing sole closes two thirds of its gap
+#define PLANT_TIME 0.4F   // the quickest that a foot plants; also too late to steer it
+#define QUICK_TIME 0.7F   // to lie on a new slope, or get out of the ground: both show at once
+#define TOE_TIME 0.35F    // for toes to bend; any longer, and they dip into the ground at each step
+#define HOMING_TIME 1.4F  // before a landing on a step, from which the foot closes on its place
+#define RELEASE_TIME 1.6F // for a lifted foot, or a lowered pelvis, to return to the animation
 #define FORECAST_TIME 2.0F // how long before a landing its place is chosen
 #define PELVIS_TIME 2.5F   // to follow the ground; slow, so that single steps do not jolt the body
 #define TRUNK_TIME 3.0F    // for the hips to turn, or the body to tilt; it evens out single stairs
@@ -39,6 +40,7 @@
 #define HOVER_HEIGHT 0.02F  // a foot that is still travelling keeps this far off the ground
 #define SETTLE_HEIGHT 0.06F // the last of a fall, which is slowed
 #define TREAD_ROOM 0.05F    // that a sole needs to spare on a tread
+#define LONGEST_TOES 0.35F  // from the ball to the end of a large shoe
 #define LOW_SWING 0.15F     // above the ground, which is enough to clear it
 #define NARROW_STANCE 0.1F  // feet that are no further apart say little about the slope
 #define HEEL_RAISE_DIP 0.2F // a leg that is short by this much raises its heel fully

@@ -46,19 +46,6 @@ static void soften_strike(const lk_placement_frame *frame, lk_placed_foot *foot)
   }
 }
 
-// Toes bend under a foot's weight, so that the ball stays down until the heel is well up.
-static void flatten_toes(const lk_placement_frame *frame, lk_placed_foot *foot) {
-  lk_foot_pose *pose = &foot->pose;
-  lk_vec3 toes = v3_sub(pose->points[SOLE_TIP], pose->points[SOLE_TOE]);
-  float dip = sole_height(frame, foot, SOLE_TOE) - sole_height(frame, foot, SOLE_TIP);
-  float angle = asinf(lk_clamp(dip / lk_max(v3_length(toes), 1e-30F), 0, 1));
-  angle *= 1 - ease_between(sole_pitch(frame, foot), CLEAR_PITCH, 1);
-  pose->toe_bend =
-      v3_scale(v3_unit_or_zero(v3_cross(toes, frame->up)), lk_min(angle, MAX_TOE_BEND));
-  pose->points[SOLE_TIP] =
-      v3_add(pose->points[SOLE_TOE], quat_rotate(lk_quat_exp(pose->toe_bend), toes));
-}
-
 // A planted foot that is `along` ahead of its home will be there once the clip has travelled that
 // far. So it is put where its home would be after the same share of the character's own path.
 void lk_foot_warp_stride(const lk_placement_frame *frame, lk_placed_foot *foot) {
@@ -78,9 +65,7 @@ void lk_foot_warp_stride(const lk_placement_frame *frame, lk_placed_foot *foot) 
   move_foot(foot, v3_add(pose->ankle, v3_sub(warped, place)), yaw);
   if (frame->placement->drive.is_on) {
     soften_strike(frame, foot);
-    if (foot->sole_count > SOLE_TIP) {
-      flatten_toes(frame, foot);
-    }
+    lk_foot_bend_toes(frame, foot);
     pose->sole = lowest_sole_height(frame, foot);
   }
 }

@@ -161,6 +161,54 @@ function suite.test_without_an_idle_it_stands_upright_on_flat_feet()
   lu.assertAlmostEquals(at(self.scene:find("LeftUpLeg")).y, biped.ankle_height + LEG, 0.02)
 end
 
+-- The generated walk with its toes pointed down by `pitch(phase)` radians more, and perhaps with no end joints.
+local function pointing_toes(pitch, has_ends)
+  return character({
+    clips = function(asset)
+      local walk, tracks = asset:clip(), {}
+      for _, side in ipairs(has_ends and {} or { "Left", "Right" }) do
+        asset.scene:find(side .. "ToeBase"):children()[1]:destroy()
+      end
+      for _, track in ipairs(walk:tracks(asset.scene)) do
+        local is_toe = track.node and track.node:name() == "LeftToeBase" and track.channel == "rotation"
+        for key, time in ipairs(is_toe and track.times or {}) do
+          local pointed = { ik.quat.axis_angle({ 1, 0, 0 }, pitch(time / walk.duration)):unpack() }
+          for i = 1, 4 do
+            track.values[4 * key - 4 + i] = pointed[i]
+          end
+        end
+        tracks[#tracks + 1] = track.node and track or nil
+      end
+      return { ik.clip({ tracks = tracks }) }
+    end,
+  })
+end
+
+function suite.test_toes_that_swing_past_the_upright_do_not_snap()
+  local self = pointing_toes(function(phase)
+    return 1.8 * math.max(0, math.sin(math.pi * (phase - 0.6) / 0.4)) ^ 2 * (phase > 0.6 and 1 or 0)
+  end, true)
+  local toe, last = self.toes[1], nil
+  for _ = 1, 180 do
+    move(self, { 0, 0, biped.speed }, 0, 1 / 60)
+    local now = ik.quat(toe:rotation())
+    -- The clip turns them by 0.23 a frame, and a bend of 0.6 that changed sides would add twice that.
+    lu.assertTrue(now:angle(last or now) < 0.7, now:angle(last or now))
+    last = now
+  end
+end
+
+function suite.test_toes_with_no_end_joint_keep_out_of_the_ground()
+  local self = pointing_toes(function()
+    return 0
+  end, false)
+  for _ = 1, 180 do
+    move(self, { 0, 0, biped.speed }, 0, 1 / 60)
+    local _, height = self.toes[1]:transform_point(0, 0, 0.15)
+    lu.assertTrue(height > -0.015, height)
+  end
+end
+
 function suite.test_a_teleport_does_not_break_the_stride()
   local self, twin = character(), character()
   for frame = 1, 200 do
