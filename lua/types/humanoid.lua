@@ -10,6 +10,9 @@ local ik = {}
 ---What the joints of a person's skeleton are.
 ---@class limbik.Humanoid
 ---@field scene limbik.Scene
+---@field up limbik.Vec3 In the world of the rest pose, as are the next two.
+---@field forward limbik.Vec3
+---@field height number From its floor to the top of its skin, or else to its highest joint.
 ---@field confidence number From 0 to 1.
 ---@field reasons string[] What the detector went by.
 local Humanoid = {}

@@ -63,6 +63,7 @@ function ik.love_model(asset) end
 
 ---@class limbik.LoveDrawOptions
 ---@field scene? limbik.Scene A clone of the asset's scene, to take the pose from.
+---@field meshes? limbik.Mesh[] Those to draw. Default: all whose nodes exist.
 ---@field eye? number[]|limbik.Vec3 Default: far enough from `target` to show all of the model.
 ---@field target? number[]|limbik.Vec3 Default: the middle of the model as it was made.
 ---@field up? number[]|limbik.Vec3|string Default "y".
@@ -72,4 +73,5 @@ function ik.love_model(asset) end
 
 ---Draws the present pose.
 ---@param options? limbik.LoveDrawOptions
+---@return number[] view_projection The camera that it used.
 function LoveModel:draw(options) end

@@ -115,6 +115,31 @@ function suite.test_fingers_by_their_places()
   support.assert_near({ human:joint("left_thumb_distal"):world_position() }, { 0.79, 1.44, 0.08 })
 end
 
+function suite.test_up_forward_and_height_are_those_of_the_rest_pose()
+  local asset = assert(ik.parse((require("lib.biped").walk({ cycles = 1 }))))
+  local crown = 0
+  for _, node in ipairs(asset.scene:nodes()) do
+    crown = math.max(crown, at(node).y)
+  end
+  asset.scene:add_root({ rotation = { 0, 1, 0, 0 }, scale = { 2, 2, 2 } })
+  asset:clip():sample(asset.scene, 0.3)
+  local human = assert(ik.humanoid(asset))
+  support.assert_near({ human.up:unpack() }, { 0, 1, 0 })
+  support.assert_near({ human.forward:unpack() }, { 0, 0, -1 })
+  support.assert_near({ human.height }, { 2 * crown }, 0.02)
+end
+
+function suite.test_height_is_to_the_top_of_the_mesh()
+  local asset, top = assert(ik.load(support.corpus("characters/ue_style_m2m_male.glb"))), 0
+  for _, mesh in ipairs(asset.meshes) do
+    local xyz = mesh:skinned_positions()
+    for i = 2, #xyz, 3 do
+      top = math.max(top, xyz[i])
+    end
+  end
+  support.assert_near({ ik.humanoid(asset).height }, { top }, 0.01 * top)
+end
+
 function suite.test_fingers_on_the_forearm_lower_the_confidence()
   local scene, roles = people.build("xsens")
   for side, x in pairs({ left_ = 1, right_ = -1 }) do

@@ -23,6 +23,16 @@ return function(ik)
     return description_of("confidence", human).confidence
   end
 
+  for _, axis in ipairs({ "up", "forward" }) do
+    native.properties.humanoid[axis] = function(human)
+      return ik.vec3(description_of(axis, human)[axis])
+    end
+  end
+
+  function native.properties.humanoid.height(human)
+    return require("limbik.skeleton.height")(description_of("height", human))
+  end
+
   function native.properties.humanoid.reasons(human)
     return require("limbik.lists").append({}, description_of("reasons", human).reasons)
   end

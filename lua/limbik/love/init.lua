@@ -1,6 +1,7 @@
 -- An asset's meshes as LÖVE meshes, skinned on the GPU.
 local camera = require("limbik.love.camera")
 local ik = require("limbik")
+local lists = require("limbik.lists")
 local native = require("limbik.native")
 local options = require("limbik.options")
 
@@ -17,6 +18,7 @@ local VERTEX_BYTES, INDEX_BYTES = 80, 4
 local FOV, VIEW_FROM = 0.6, { 0.45, 0.25, 0.86 } -- radians; the unit vector to the default camera
 local DRAW_OPTIONS = {
   scene = "scene",
+  meshes = "table",
   eye = "vector",
   target = "vector",
   up = "direction",
@@ -27,11 +29,11 @@ local DRAW_OPTIONS = {
 
 -- The joint matrices of one skin, or of one rigid mesh, as a texture.
 ---@class limbik.LovePalette
----@field mesh limbik.Mesh Any that uses it.
 ---@field pixels any
 ---@field texture any
 
 ---@class limbik.LovePart
+---@field mesh limbik.Mesh
 ---@field drawable any
 ---@field palette limbik.LovePalette
 ---@field color number[]
@@ -40,7 +42,6 @@ local DRAW_OPTIONS = {
 
 ---@class limbik.LoveModel
 ---@field package parts limbik.LovePart[]
----@field package palettes table<any, limbik.LovePalette>
 ---@field package shader any
 ---@field package center limbik.Vec3
 ---@field package radius number
@@ -80,28 +81,31 @@ local function new_palette(mesh)
   local pixels = love.image.newImageData(4, #mesh:matrices() / 16, "rgba32f")
   local texture = love.graphics.newImage(pixels, { linear = true })
   texture:setFilter("nearest")
-  return { mesh = mesh, pixels = pixels, texture = texture }
+  return { pixels = pixels, texture = texture }
 end
 
 ---@param asset limbik.Asset
 ---@return limbik.LoveModel
 local function new(asset)
-  local meshes = options.argument("love_model", "asset", asset, "asset").meshes
+  local meshes = lists.map(options.argument("love_model", "asset", asset, "asset").meshes, function(mesh)
+    return mesh.node and mesh
+  end)
   options.expect(love and love.graphics, "love_model", "it needs LÖVE, with love.graphics")
   local reasons = table.concat(asset.warnings, "; ")
   options.expect(meshes[1], "love_model", "the asset has no meshes%s%s", reasons ~= "" and ": " or "", reasons)
-  local self = setmetatable({ parts = {}, palettes = {} }, Model)
+  local self = setmetatable({ parts = {} }, Model)
   self.shader = love.graphics.newShader(native.resource("love/skinning.glsl"))
   self.center, self.radius = camera.bounds(meshes)
-  local images, opaque_count = {}, 0
+  local images, palettes, opaque_count = {}, {}, 0
   for _, mesh in ipairs(meshes) do
     local owner, is_blended = mesh.skin or mesh, mesh.alpha_mode == "blend"
-    self.palettes[owner] = self.palettes[owner] or new_palette(mesh)
+    palettes[owner] = palettes[owner] or new_palette(mesh)
     opaque_count = opaque_count + (is_blended and 0 or 1)
     -- Blended surfaces come last, over what is behind them.
     table.insert(self.parts, is_blended and #self.parts + 1 or opaque_count, {
+      mesh = mesh,
       drawable = new_drawable(mesh, images),
-      palette = self.palettes[owner],
+      palette = palettes[owner],
       color = mesh.base_color,
       cutoff = mesh.alpha_mode == "mask" and mesh.alpha_cutoff or is_blended and 1 / 255 or 0,
       is_blended = is_blended,
@@ -112,6 +116,7 @@ end
 
 ---@param self limbik.LoveModel
 ---@param given table
+---@return number[] view_projection
 local function send_camera(self, given)
   local target, up, fov = ik.vec3(given.target or self.center), ik.vec3(given.up or { 0, 1, 0 }), given.fov or FOV
   local eye = given.eye and ik.vec3(given.eye) or target + ik.vec3(VIEW_FROM) * (self.radius / math.sin(fov / 2))
@@ -124,21 +129,38 @@ local function send_camera(self, given)
   self.shader:send("view_projection", "column", matrix)
   local light = given.light and ik.vec3(given.light) or (eye - target):normalized() + up:normalized() * 0.8
   self.shader:send("to_light", { light:normalized():unpack() })
+  return matrix
+end
+
+---@param self limbik.LoveModel
+---@param meshes? limbik.Mesh[]
+---@return limbik.LovePart[]
+local function shown_parts(self, meshes)
+  local is_listed = {}
+  for i, mesh in ipairs(meshes or {}) do
+    is_listed[options.argument("draw", ("meshes[%d]"):format(i), mesh, "mesh")] = true
+  end
+  return lists.map(self.parts, function(part)
+    return (is_listed[part.mesh] or not meshes) and part.mesh.node and part
+  end)
 end
 
 ---@diagnostic disable-next-line: duplicate-set-field -- lua/types/mesh.lua describes it
 function Model:draw(user_options)
   options.expect(getmetatable(self) == Model, "draw", "self must be a model; call it as model:draw()")
   local given = options.check("draw", user_options, DRAW_OPTIONS)
-  send_camera(self, given)
-  for _, palette in pairs(self.palettes) do
-    palette.texture:replacePixels(palette.mesh:matrices(palette.pixels, given.scene))
+  local view_projection, parts, is_posed = send_camera(self, given), shown_parts(self, given.meshes), {}
+  for _, part in ipairs(parts) do
+    if not is_posed[part.palette] then
+      part.palette.texture:replacePixels(part.mesh:matrices(part.palette.pixels, given.scene))
+      is_posed[part.palette] = true
+    end
   end
   local graphics, shader = love.graphics, self.shader
   graphics.push("all")
   graphics.setShader(shader)
   graphics.setDepthMode("lequal", true)
-  for _, part in ipairs(self.parts) do
+  for _, part in ipairs(parts) do
     shader:send("palette", part.palette.texture)
     shader:send("base_color", part.color)
     shader:send("alpha_cutoff", part.cutoff)
@@ -146,6 +168,7 @@ function Model:draw(user_options)
     graphics.draw(part.drawable)
   end
   graphics.pop()
+  return view_projection
 end
 
 return { new = new, Model = Model }

@@ -3,7 +3,8 @@
 --   love scripts/engines/love [CHARACTER.glb]
 local source = love.filesystem.getSource()
 local module_file = love.system.getOS() == "Windows" and "?.dll" or "?.so"
-for _, folder in ipairs({ "/", "/../../../build-luajit/" }) do
+-- Beside the game, in the project's build, or in the tree that this example is installed in.
+for _, folder in ipairs({ "/", "/../../../build-luajit/", "/../../../../../lib/lua/5.1/" }) do
   package.cpath = package.cpath .. ";" .. source .. folder .. module_file
 end
 package.path = package.path .. ";" .. source .. "/../../rigs/?.lua"

@@ -73,9 +73,10 @@ end
 local function check_the_picture(capture)
   local asset = assert(ik.parse(hero()))
   local model, clone = ik.love_model(asset), asset.scene:clone()
-  local function expect(scene, wanted)
+  local function expect(scene, wanted, meshes)
     local picture = capture(function()
-      model:draw({ eye = { 0, 1, 3 }, target = { 0, 1, 0 }, fov = math.pi / 2, scene = scene })
+      local view = { eye = { 0, 1, 3 }, target = { 0, 1, 0 }, fov = math.pi / 2, scene = scene, meshes = meshes }
+      assert(math.abs(model:draw(view)[16] - 3) < 1e-6, "the origin is not 3 in front of the camera")
     end)
     for point, color in pairs(wanted) do
       local found = color_at(picture, 400 + 100 * point[1], 300 - 100 * (point[2] - 1))
@@ -85,6 +86,11 @@ local function check_the_picture(capture)
   asset.scene:find("elbow"):set_rotation(0, 0, math.sqrt(0.5), math.sqrt(0.5))
   expect(clone, { [{ 0.2, 0.6 }] = "red", [{ 0.2, 1.4 }] = "green", [{ -0.2, 0.9 }] = "blue", [{ 3, 3 }] = "black" })
   expect(nil, { [{ -0.7, 1 }] = "green", [{ 0.7, 1 }] = "blue" })
+  expect(nil, { [{ -0.7, 1 }] = "black", [{ 0.7, 1 }] = "blue" }, { asset.meshes[2] })
+  asset.meshes[2].node:destroy()
+  expect(nil, { [{ -0.7, 1 }] = "green", [{ 0.7, 1 }] = "black" })
+  model = ik.love_model(asset)
+  expect(nil, { [{ -0.7, 1 }] = "green", [{ 0.7, 1 }] = "black" })
 end
 
 function love.run()

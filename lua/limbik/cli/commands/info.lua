@@ -14,7 +14,7 @@ local WIDEST_NAME = 48
 -- The order of the JSON's keys.
 local FIELDS = strings.words([[
   format version file file_format joints clips skins feet no_feet humanoid no_humanoid warnings
-  confidence reasons roles role joint
+  confidence reasons up forward height roles role joint
   name parent duration frame_rate curves hip knee ankle toe]])
 
 -- Plain data, in which a joint is its position in `joints`, since names may be missing or repeated.
@@ -50,6 +50,9 @@ local function describe(path, asset)
     and {
       confidence = human.confidence,
       reasons = human.reasons,
+      up = { human.up:unpack() },
+      forward = { human.forward:unpack() },
+      height = human.height,
       roles = lists.map(native.roles(), function(role)
         return human:joint(role) and { role = role, joint = index_of(human:joint(role)) }
       end),
@@ -123,6 +126,11 @@ local function humanoid_lines(report)
   local lines = lists.map(parts, function(part)
     return ("%-20s %s"):format(part, table.concat(labels[part], ", "))
   end)
+  local function direction(v)
+    return ("(%.3g, %.3g, %.3g)"):format(v[1] + 0, v[2] + 0, v[3] + 0) -- adding 0 turns -0 into 0
+  end
+  local stance = "%.4g tall along %s, and facing %s"
+  table.insert(lines, 1, stance:format(human.height, direction(human.up), direction(human.forward)))
   table.insert(lines, 1, ("Confidence %.2f: %s"):format(human.confidence, table.concat(human.reasons, "; ")))
   return lines
 end
