@@ -216,7 +216,8 @@ static bool draft_soa_tracks(builder *b) {
 static void value_at(const lk_track *track, const lk_key_stream *stream, size_t frame, size_t *key,
                      float out[4]) {
   float time = stream->times ? stream->times[frame] : 0;
-  bool before_jump = frame + 1 < stream->frame_count && stream->times[frame + 1] == time;
+  bool before_jump =
+      stream->times && frame + 1 < stream->frame_count && stream->times[frame + 1] == time;
   while (*key + 1 < track->key_count &&
          (before_jump ? track->times[*key + 1] < time : track->times[*key + 1] <= time)) {
     ++*key;

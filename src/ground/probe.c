@@ -116,9 +116,9 @@ static lk_status probe_raycast(const lk_ground *ground, lk_scene *scene, const l
     return LK_OK;
   }
   lock(scene, true);
-  lk_status status = ground->raycast
-                         ? ground->raycast(ground->user, ground, scene, &ray, hit, error)
-                         : lk_ground_cast_batch(ground, &ray, hit, 1, error);
+  lk_status status = ground_is_batched(ground)
+                         ? lk_ground_cast_batch(ground, &ray, hit, 1, error)
+                         : ground->raycast(ground->user, ground, scene, &ray, hit, error);
   lock(scene, false);
   return status == LK_OK ? check_answer(hit, error) : status;
 }

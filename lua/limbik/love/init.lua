@@ -125,7 +125,7 @@ local function send_camera(self, given)
     width, height = canvas:getDimensions()
   end
   local matrix = given.view_projection or camera.view_projection(eye, target, up, fov, width / height)
-  options.expect(matrix, "draw", "the camera has no direction: eye is on target, or looks along up")
+  matrix = options.expect(matrix, "draw", "the camera has no direction: eye is on target, or looks along up")
   self.shader:send("view_projection", "column", matrix)
   local light = given.light and ik.vec3(given.light) or (eye - target):normalized() + up:normalized() * 0.8
   self.shader:send("to_light", { light:normalized():unpack() })
