@@ -40,6 +40,7 @@ typedef struct lk_avatar_memory {
   // The stance is the point between the feet's homes, and the way that they face.
   lk_vec3 stance, last_balance;
   float stance_yaw; // radians from `forward`
+  float spread;     // of each foot, beyond the usual stance, in leg lengths
   float swing_bias; // the mean of the sign of which foot is ahead
   lk_eased swing;   // that sign, less its mean
   bool swaps_feet;  // in a mirror, the stand-in's right leg is the character's left
@@ -50,7 +51,7 @@ typedef struct lk_avatar_memory {
 // A walker on a scene of its own, with two plain legs as long as the body's. It steps over the
 // ground of the avatar's scene, whatever that rig's legs are like.
 typedef struct lk_stand_in {
-  lk_node pelvis, stance, ankles[2], toes[2];
+  lk_node pelvis, stance, homes[2], ankles[2], toes[2];
 } lk_stand_in;
 
 struct lk_avatar {

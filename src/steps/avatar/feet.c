@@ -11,23 +11,32 @@ static lk_status add_node(lk_scene *scene, lk_node parent, lk_vec3 position, lk_
   return lk_node_create(scene, &options, out, error);
 }
 
+static float half_width(const lk_body_pose *pose) {
+  return fabsf(given_between(pose, pose->body->legs[0].upper, pose->body->legs[1].upper).x) / 2;
+}
+
+// In the stance's space.
+static lk_vec3 home_of(const lk_body_pose *pose, int side, float spread) {
+  float out = lk_max(STANCE_WIDTH + spread, NARROWEST_STANCE * half_width(pose));
+  return v3(side ? -out : out, 0, -ANKLES_BEHIND);
+}
+
 // The stand-in has the axes and the unit of body space, and starts with its pelvis at the origin.
 static lk_status add_leg(lk_stand_in *stand_in, lk_scene *scene, const lk_body_pose *pose, int side,
                          lk_leg_options *out, lk_error *error) {
   const lk_body_limb *leg = &pose->body->legs[side];
   float out_to = side ? -1 : 1, length = STAND_IN_LEG * pose->leg_lengths[side];
-  float width = fabsf(given_between(pose, leg->upper, pose->body->legs[!side].upper).x) / 2;
   lk_chain_options chain = lk_chain_defaults();
-  lk_node knee, home;
-  lk_vec3 place = v3(out_to * lk_max(STANCE_WIDTH, NARROWEST_STANCE * width), 0, -ANKLES_BEHIND);
+  lk_node knee, *home = &stand_in->homes[side];
   lk_vec3 half = v3(0, -length / 2, 0), ball = v3(0, leg->ball.y, v3_length(level(leg->ball)));
-  LK_TRY(add_node(scene, stand_in->pelvis, v3(out_to * width, 0, 0), &chain.root, error));
+  LK_TRY(
+      add_node(scene, stand_in->pelvis, v3(out_to * half_width(pose), 0, 0), &chain.root, error));
   LK_TRY(add_node(scene, chain.root, half, &knee, error));
   LK_TRY(add_node(scene, knee, half, &chain.tip, error));
   LK_TRY(add_node(scene, chain.tip, ball, &stand_in->toes[side], error));
-  LK_TRY(add_node(scene, stand_in->stance, place, &home, error));
+  LK_TRY(add_node(scene, stand_in->stance, home_of(pose, side, 0), home, error));
   stand_in->ankles[side] = chain.tip;
-  *out = (lk_leg_options){.home = target_node(home),
+  *out = (lk_leg_options){.home = target_node(*home),
                           .foot = chain.tip,
                           .ankle_height = leg->ankle_height,
                           .knee = body_forward};
@@ -138,6 +147,10 @@ static lk_status walk(lk_avatar_frame *frame, stepped_foot feet[2], lk_error *er
   place_node(scene, avatar->stand_in.pelvis, place);
   place.position = stance_point(frame);
   place_node(scene, avatar->stand_in.stance, place);
+  for (int side = 0; side < 2; side++) {
+    int32_t home = node_slot(avatar->stand_in.homes[side]);
+    blocks_set_position(scene->local, home, home_of(&frame->pose, side, frame->memory.spread));
+  }
   if (frame->is_first) {
     step_class(&avatar->walker->step)->reset(&avatar->walker->step);
   }

@@ -72,6 +72,18 @@ static float lean_lever(const lk_avatar_frame *frame) {
   return BALANCE_SHARE * v3_length(given_at(&frame->pose, frame->pose.body->head));
 }
 
+// People set their feet further apart on bent knees, and as they move sideways, but not in a
+// stride.
+static float usual_spread(const lk_avatar_frame *frame) {
+  // A head that is low may only be bowed, so it takes tracked hips to show the knees.
+  const lk_body_goal *hips = &frame->goals[LK_TRACKER_HIPS];
+  float upright = given_at(&frame->pose, BODY_HIPS).y - given_floor(&frame->pose);
+  float drop = hips->weight * (upright - (hips->position.y - frame->floor));
+  float spread = SPREAD_CROUCH * lk_clamp(drop, 0, SPREAD_DEPTH) +
+                 SPREAD_ASIDE * lk_min(fabsf(frame->velocity.x), STRIDING_SPEED);
+  return spread * (1 - smoothstep(fabsf(frame->velocity.z) / STRIDING_SPEED));
+}
+
 // The stance stays exactly put while a player sways, since a walker steps for as long as its homes
 // move. `balance` is where it would be with nothing to hold it.
 static void follow_stance(lk_avatar_frame *frame, lk_vec3 balance) {
@@ -99,6 +111,7 @@ static void follow_stance(lk_avatar_frame *frame, lk_vec3 balance) {
   float stepping = smoothstep(memory->stepping), closing = 1 - expf(-stepping * change);
   stance = v3_lerp(v3_add_scaled(stance, moved, stepping), balance, closing);
   memory->stance_yaw += closing * twist;
+  memory->spread += (frame->is_first ? 1 : closing) * (usual_spread(frame) - memory->spread);
   memory->last_balance = avatar_point_out(frame, balance);
   if (frame->is_first || stepping > 0) {
     memory->stance = avatar_point_out(frame, stance);

@@ -55,6 +55,9 @@ enum { AVATAR_PASSES = 2 };
 #define STEP_FORESIGHT 0.37F  // how far ahead a sway is foreseen
 #define STANCE_TIME 0.24F     // for the feet's homes to come under the body
 #define STANCE_WIDTH 0.1F     // from the middle to each ankle
+#define SPREAD_CROUCH 0.8F    // more for each leg length that tracked hips are low,
+#define SPREAD_DEPTH 0.12F    // down to this,
+#define SPREAD_ASIDE 0.1F     // and for each unit of speed sideways
 #define ANKLES_BEHIND 0.05F   // the point of balance, which is over the middle of a foot
 #define NARROWEST_STANCE 0.6F // of the width of the hips
 #define STANCE_TWIST 0.7F     // of the pelvis over the feet, at which they step

@@ -94,6 +94,22 @@ function suite.test_a_crouch_bends_the_knees_and_puts_the_hips_back()
   within(person.centre_of_mass(joints).z, -0.06, 0.16)
 end
 
+function suite.test_feet_spread_on_bent_knees_but_only_as_they_step()
+  local avatar, joints, _, player = make(nil, { "hips" })
+  local function width()
+    return at(joints.left_foot).x - at(joints.right_foot).x
+  end
+  local upright = width()
+  run(avatar, joints, 2, function(time)
+    player:set_position(0, -0.15 * smooth(time, 1), 0)
+  end)
+  within(width() - upright, -0.01, 0.01)
+  run(avatar, joints, 4, function(time)
+    player:set_position(smooth(time, 2), -0.15, 0)
+  end)
+  within(width() - upright, 0.08, 0.25)
+end
+
 function suite.test_a_turn_on_the_spot_brings_the_feet_round()
   local avatar, joints, _, player = make()
   local longest = run(avatar, joints, 5, function(time)
