@@ -44,6 +44,16 @@ cross_windows() {
 cross_arm() {
   install_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
   cross_build build-arm linux-aarch64 -DLIMBIK_LUA=none
+
+  # The cross C library has none of iconv's converters, so those of Arm's own package are unpacked beside the build.
+  local folder=$project/build-arm/libc
+  if [[ ! -d $folder/usr ]]; then
+    mkdir -p "$folder/lists/partial"
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures::=arm64 -o "Dir::State::Lists=$folder/lists"
+      -o Dir::State::Status=/dev/null -o "Dir::Cache=$folder")
+    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download libc6 && dpkg-deb --extract libc6_*_arm64.deb .)
+  fi
+  local -x GCONV_PATH=$folder/usr/lib/aarch64-linux-gnu/gconv
   run_tests build-arm
 }
 
