@@ -64,6 +64,8 @@ void lk_problem_orient(lk_problem *problem, const lk_ik_pose *pose) {
   }
 }
 
+static double length_of(lk_vec3 v) { return length_in_doubles(v.x, v.y, v.z); }
+
 // Finds `unit` and `size`. Each joint's scratch point holds its path's two lengths, in x and y.
 static void measure(lk_problem *problem, const lk_matrix *above) {
   problem->points[0] = v3(0, 0, 0);
@@ -71,8 +73,8 @@ static void measure(lk_problem *problem, const lk_matrix *above) {
   for (int32_t i = 1; i < problem->count; i++) {
     lk_vec3 bone = basis_apply(problem_frame(problem, i), problem->joints[i].offset);
     lk_vec3 seen = matrix_vector(above, bone), path = problem->points[problem->joints[i].parent];
-    path.x += (float)length_in_doubles(bone.x, bone.y, bone.z);
-    path.y += (float)length_in_doubles(seen.x, seen.y, seen.z);
+    path.x += (float)length_of(bone);
+    path.y += (float)length_of(seen);
     problem->points[i] = path;
     problem->unit = lk_max(problem->unit, path.x);
     problem->size = lk_max(problem->size, path.y);
@@ -86,7 +88,7 @@ bool lk_problem_fit(lk_problem *problem, const lk_matrix *above) {
   if (problem->unit < FLT_MIN) { // the joints all lie at one point
     lk_vec3 x = matrix_column(above, 0);
     problem->unit = 1;
-    problem->size = (float)length_in_doubles(x.x, x.y, x.z);
+    problem->size = (float)length_of(x);
   }
   float ratio = problem->unit / problem->size;
   problem->metric =
@@ -104,7 +106,11 @@ bool lk_problem_fit(lk_problem *problem, const lk_matrix *above) {
     lk_joint *joint = &problem->joints[i];
     joint->offset = v3_scale(joint->offset, 1 / problem->unit);
     joint->position = v3_scale(joint->position, 1 / problem->unit);
-    is_finite = is_finite && v3_is_finite(joint->offset) && v3_is_finite(joint->position);
+    // A bone may be turned onto the axis that is scaled most, where its square must still fit.
+    const lk_basis *frame = problem_frame(problem, i);
+    double longest = length_of(joint->offset) *
+                     (length_of(frame->x) + length_of(frame->y) + length_of(frame->z));
+    is_finite = is_finite && longest < 1e18 && v3_is_finite(joint->position);
   }
   float volume = fabsf(basis_determinant(&problem->metric));
   return is_finite && volume > 1e-18F && volume < 1e18F;

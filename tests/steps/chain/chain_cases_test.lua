@@ -243,4 +243,11 @@ function suite.test_a_knee_locked_backwards_does_not_wring_the_leg()
   end
 end
 
+function suite.test_a_scale_that_overflows_only_once_a_joint_turns_is_refused()
+  local nodes = chains.build({ { 0, -0.4, 0 }, { 0, -0.4, 0 } })
+  nodes[1]:set_scale(3e38, 0.03, 0.3)
+  local chain = chains.over(nodes)
+  support.assert_error("one that overflows", chain.solve, chain, 0.01, -0.01, 0)
+end
+
 support.run(suite)
