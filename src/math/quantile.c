@@ -1,6 +1,7 @@
 // Quickselect: Hoare, "Algorithm 65: Find", 1961.
 #include "math/quantile.h"
 
+#include <math.h>
 #include <stdint.h>
 
 int lk_compare_floats(const void *first, const void *second) {
@@ -42,5 +43,6 @@ float lk_quantile(float *values, int count, float share) {
 float lk_median(float *values, int count) {
   float upper = lk_quantile(values, count, 0.5F);
   // That leaves the lower half first.
-  return count % 2 != 0 ? upper : (lk_quantile(values, count / 2, 1) + upper) / 2;
+  float lower = count % 2 != 0 ? upper : lk_quantile(values, count / 2, 1);
+  return fabsf(lower) < fabsf(upper) ? lower : upper;
 }

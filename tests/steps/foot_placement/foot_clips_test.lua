@@ -219,7 +219,7 @@ function suite.test_a_cartoon_run_over_hills_neither_pops_nor_sinks()
         local x, y, z = placement:foot(1)
         local pop =
           maths.distance(maths.sub(shifts[frame], shifts[frame - 1]), maths.sub(shifts[frame - 1], shifts[frame - 2]))
-        lu.assertTrue(pop < 0.135 * leg, pop / leg)
+        lu.assertTrue(pop < 0.12 * leg, pop / leg)
         lu.assertTrue(y > height(x, z) - 0.01 * leg, (height(x, z) - y) / leg)
       end
     end
