@@ -212,15 +212,20 @@ const char *lkb_option_string(lua_State *L, int table, const char *key) {
   return lkb_push_option(L, table, key) ? lkb_check_string(L, -1, key) : NULL;
 }
 
-const lk_node *lkb_required_nodes(lua_State *L, int table, const char *key, lk_scene *scene,
-                                  size_t *count) {
-  int list = lkb_push_field(L, table, key), length = lkb_check_list(L, list, key);
+const lk_node *lkb_check_nodes(lua_State *L, int list, const char *what, const char *each,
+                               lk_scene **scene, size_t *count) {
+  int length = lkb_check_list(L, list, what);
   lk_node *nodes = lkb_new_array(L, length, sizeof *nodes);
   for (int i = 0; i < length; i++) {
     lua_rawgeti(L, list, i + 1);
-    nodes[i] = lkb_check_node(L, -1, key, &scene);
-    lua_pop(L, 1);
+    nodes[i] = lkb_check_node(L, -1, each, scene);
+    lua_pop(L, i > 0); // the first stays, to keep the scene alive
   }
   *count = (size_t)length;
   return nodes;
+}
+
+const lk_node *lkb_required_nodes(lua_State *L, int table, const char *key, lk_scene *scene,
+                                  size_t *count) {
+  return lkb_check_nodes(L, lkb_push_field(L, table, key), key, key, &scene, count);
 }

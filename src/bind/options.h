@@ -44,6 +44,10 @@ const char *lkb_option_string(lua_State *L, int table, const char *key);
 const char *lkb_nearest_word(const char *word, const char *const *choices);
 // Pushes and returns the words as text: 'a', 'b', 'c'.
 const char *lkb_push_word_list(lua_State *L, const char *const *words);
-// A list of nodes of `scene`. It and the array that is returned stay on the stack.
+// Reads a list of nodes, which errors call `what`, and an entry `each`. `scene` is as for
+// lkb_check_node. The array that is returned, and the first node, stay on the stack.
+const lk_node *lkb_check_nodes(lua_State *L, int list, const char *what, const char *each,
+                               lk_scene **scene, size_t *count);
+// The same for a field of a table.
 const lk_node *lkb_required_nodes(lua_State *L, int table, const char *key, lk_scene *scene,
                                   size_t *count);

@@ -118,8 +118,8 @@ static bool is_at_rest(const lk_topology *topology, const placed_track *placed) 
       placed->block * LK_BLOCK + placed->lane >= (uint32_t)topology->slot_count) {
     return false;
   }
-  const float *rows = block_rows(&topology->rest[placed->block], track->channel) + placed->lane;
-  return v3_equal(v3(rows[0], rows[LK_BLOCK], rows[LK_BLOCK + LK_BLOCK]),
+  lk_transform rest = blocks_transform(&topology->rest[placed->block], (int32_t)placed->lane);
+  return v3_equal(track->channel == LK_SCALE ? rest.scale : rest.position,
                   v3(track->values[0], track->values[1], track->values[2]));
 }
 

@@ -213,7 +213,7 @@ LK_INLINE void sample(const lk_layout *layout, float time, const lk_sample_job *
     } else if (at.t == 0) {
       sample_stream(stream, (cursor){.from = at.from, .to = at.from}, job, pose, local);
     } else {
-      at.step = slerp_step_at(wide_splat(at.t));
+      at.step = slerp_step_at(at.t);
       sample_stream(stream, at, job, pose, local);
     }
   }

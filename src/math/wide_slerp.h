@@ -39,11 +39,13 @@ typedef struct slerp_step {
   wide end[2], both[2]; // by power of the squared distance between the keys
 } slerp_step;
 
-LK_INLINE slerp_step slerp_step_at(wide t) {
-  wide s = 1.0F - t;
-  wide end = t * (1.0F - t * t) * (1.0F / 6), start = s * (1.0F - s * s) * (1.0F / 6);
-  wide end2 = end * (4.0F - t * t) * (1.0F / 20), start2 = start * (4.0F - s * s) * (1.0F / 20);
-  return (slerp_step){t, {end, end2}, {start + end, start2 + end2}};
+static inline slerp_step slerp_step_at(float t) {
+  float s = 1 - t;
+  float end = t * (1 - t * t) * (1.0F / 6), start = s * (1 - s * s) * (1.0F / 6);
+  float end2 = end * (4 - t * t) * (1.0F / 20), start2 = start * (4 - s * s) * (1.0F / 20);
+  return (slerp_step){wide_splat(t),
+                      {wide_splat(end), wide_splat(end2)},
+                      {wide_splat(start + end), wide_splat(start2 + end2)}};
 }
 
 // As wquat_slerp for keys that agree in sign, and quicker when they are under 23 degrees apart.

@@ -129,15 +129,8 @@ static void read_joints(lua_State *L, lk_scene **scene, lk_spring_options *optio
   lkb_option_node(L, 1, "root", scene, &options->root);
   lkb_option_node(L, 1, "tip", scene, &options->tip);
   if (lkb_push_option(L, 1, "joints")) {
-    int list = lua_gettop(L), count = lkb_check_list(L, list, "joints");
-    lk_node *joints = lkb_new_array(L, count, sizeof *joints);
-    for (int i = 0; i < count; i++) {
-      lua_rawgeti(L, list, i + 1);
-      joints[i] = lkb_check_node(L, -1, "each of joints", scene);
-      lua_pop(L, i > 0); // the first stays, to keep the scene alive
-    }
-    options->joints = joints;
-    options->joint_count = (size_t)count;
+    options->joints =
+        lkb_check_nodes(L, lua_gettop(L), "joints", "each of joints", scene, &options->joint_count);
   }
   if (!*scene) {
     lkb_fail(L, "root, the first joint that swings, is missing");

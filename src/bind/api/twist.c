@@ -12,16 +12,10 @@ static void read_joints(lua_State *L, lk_scene *scene, lk_twist_options *options
   if (!lkb_push_option(L, 1, "joints")) {
     lkb_fail(L, "joints, the list of those that share the twist, is missing");
   }
-  int list = lua_gettop(L), count = lkb_check_list(L, list, "joints");
-  lk_node *joints = lkb_new_array(L, count, sizeof *joints);
-  for (int i = 0; i < count; i++) {
-    lua_rawgeti(L, list, i + 1);
-    joints[i] = lkb_check_node(L, -1, "each of joints", &scene);
-    lua_pop(L, 1);
-  }
-  options->joints = joints;
-  options->joint_count = (size_t)count;
+  options->joints =
+      lkb_check_nodes(L, lua_gettop(L), "joints", "each of joints", &scene, &options->joint_count);
   if (lkb_push_option(L, 1, "shares")) {
+    int count = (int)options->joint_count;
     int shares = lkb_check_list(L, -1, "shares");
     if (shares != count) {
       lkb_fail(L, "shares must have %d entries, one for each joint, got %d", count, shares);
