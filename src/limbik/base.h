@@ -53,6 +53,7 @@ typedef struct lk_error {
 } lk_error;
 
 // `reallocate` has the contract of lua_Alloc: a `new_size` of 0 frees, and NULL means no memory.
+// Only the thread that called limbik calls it, and never a crowd's other threads.
 // Every `const lk_allocator *` parameter may be NULL, for the C library's heap.
 typedef struct lk_allocator {
   void *(*reallocate)(void *user, void *block, size_t old_size, size_t new_size);

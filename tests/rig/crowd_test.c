@@ -1,4 +1,4 @@
-// Also the program that ThreadSanitizer runs, so its rigs hold every kind of step that shares data.
+// Crowds through the C API. ThreadSanitizer runs this too.
 #include "limbik.h"
 #include "support/check.h"
 

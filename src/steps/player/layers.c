@@ -25,6 +25,18 @@ bool lk_player_reserve_layers(lk_player *player, size_t count) {
   return count <= player->layer_capacity;
 }
 
+bool lk_layer_reserve_arcs(const lk_allocator *allocator, lk_arcs *arcs, const lk_layer *layer,
+                           size_t instance_count) {
+  size_t first = layer->arcs.block_count > 0 ? layer->arcs.first_block : SIZE_MAX;
+  size_t end = layer->arcs.block_count > 0 ? first + layer->arcs.block_count : 0;
+  for (size_t i = 0; i < instance_count; i++) {
+    const lk_layout *layout = layer->instances[i].binding->layout;
+    first = layout->first_block < first ? layout->first_block : first;
+    end = layout->end_block > end ? layout->end_block : end;
+  }
+  return first >= end || lk_range_reserve(allocator, arcs, end - first, sizeof(lk_arc_block));
+}
+
 lk_status lk_layer_prepare_arcs(const lk_allocator *allocator, lk_layer *layer, lk_error *error) {
   for (size_t i = 0; i < layer->instance_count; i++) {
     if (!include_arcs(allocator, &layer->arcs, layer->instances[i].binding)) {

@@ -50,7 +50,9 @@ static lk_status prepare_instance(lk_player *player, lk_layer *layer, lk_clip_in
   instance.is_fresh = true;
   *added = instance;
   bool shows_through = fades || layer->mask || layer->weight < 1;
-  if (((fades || added->space) && !include_arcs(allocator, &added->arcs, added->binding)) ||
+  size_t reserved = layer > player->layers ? layer->instance_count + instance.member + 1 : 0;
+  if (!lk_layer_reserve_arcs(allocator, &layer->arcs, layer, reserved) ||
+      ((fades || added->space) && !include_arcs(allocator, &added->arcs, added->binding)) ||
       (shows_through && !include_arcs(allocator, &layer->arcs, added->binding)) ||
       (player->transition.stage == LK_TRANSITION_ASKED &&
        !include_offsets(player, added->binding))) {

@@ -35,7 +35,7 @@ static lk_status reserve(lk_step *step, const lk_step *other, lk_error *error) {
     lk_layer *to = &player->layers[i];
     const lk_layer *from = &source->layers[i];
     ok = lk_layer_reserve(allocator, to, from->instance_count) &&
-         lk_range_reserve(allocator, &to->arcs, from->arcs.block_count, sizeof(lk_arc_block));
+         lk_layer_reserve_arcs(allocator, &to->arcs, from, i > 0 ? from->instance_count : 0);
     for (size_t j = 0; ok && j < from->instance_count; j++) {
       ok = lk_range_reserve(allocator, &to->instances[j].arcs, from->instances[j].arcs.block_count,
                             sizeof(lk_arc_block));

@@ -162,6 +162,11 @@ static inline lk_status player_check_layer(const lk_player *player, size_t layer
 // These give false when memory runs out.
 bool lk_player_reserve_layers(lk_player *player, size_t count);
 bool lk_layer_reserve(const lk_allocator *allocator, lk_layer *layer, size_t instance_count);
+// Gives `arcs` room for the layer's own and for those that its first instances may come to need.
+// Every layer above the first keeps that room, so that changing its weight never allocates: a
+// locomotion does so on a crowd's threads, where the allocator must not be called.
+bool lk_layer_reserve_arcs(const lk_allocator *allocator, lk_arcs *arcs, const lk_layer *layer,
+                           size_t instance_count);
 // A layer needs arcs only once the layers below can show through it.
 lk_status lk_layer_prepare_arcs(const lk_allocator *allocator, lk_layer *layer, lk_error *error);
 void lk_layer_stop(lk_layer *layer);
