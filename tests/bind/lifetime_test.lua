@@ -103,6 +103,24 @@ function suite.test_reading_an_argument_may_destroy_the_node()
   support.assert_error("destroyed", node.set_position, node, treacherous)
 end
 
+-- A hook stands in for a finalizer, which may run at any allocation. Shrunken hips make the clip be sampled.
+function suite.test_a_root_may_be_added_while_the_soles_are_measured()
+  local asset = assert(ik.parse((require("lib.biped").walk({ cycles = 1, in_place = true }))))
+  local scene, clip = asset.scene, asset:clip(1)
+  ik.bake_foot_weights(asset, clip)
+  scene:find("Hips"):set_scale(0.5, 0.5, 0.5)
+  local player, added = ik.player({ scene = scene, clip = clip }), nil
+  debug.sethook(function()
+    if debug.getinfo(2, "f").func == clip.sample and debug.getinfo(3, "S").source:find("soles") then
+      added = added or scene:add_root()
+    end
+  end, "c")
+  local succeeded, result = pcall(ik.foot_placement, { player = player })
+  debug.sethook()
+  lu.assertTrue(succeeded, result)
+  lu.assertNotNil(added)
+end
+
 function suite.test_endless_recursion_through_an_argument_is_an_error()
   local node, endless = ik.scene():node(), {}
   setmetatable(endless, {

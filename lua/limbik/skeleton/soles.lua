@@ -110,10 +110,14 @@ return function(caller, legs, pelvis, base, up, clip)
   local function standing(node)
     return list.of[node] and list.of[node].copy or node
   end
+  -- Listed before any copy is made, so that each copy has them all.
+  local lineage = { pelvis }
+  for _, node in ipairs(lineage) do
+    lineage[#lineage + 1] = node:parent()
+  end
   -- Measures a leg in some copy's pose, with the character turned and scaled as a script has it now.
   local function measure(leg, copy_of)
-    local node = copy_of and pelvis ---@type limbik.Node?
-    while node do
+    for _, node in ipairs(copy_of and lineage or {}) do
       copy_of(node):set_scale(node:scale())
       if
         base
@@ -122,7 +126,6 @@ return function(caller, legs, pelvis, base, up, clip)
       then
         copy_of(node):set_rotation(node:rotation())
       end
-      node = node:parent()
     end
     local function height(of)
       return up:dot(nodes.position(copy_of and copy_of(of) or of))
