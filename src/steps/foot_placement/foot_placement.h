@@ -109,6 +109,7 @@ typedef struct lk_placed_foot {
   // pose has it, as it is animated, and as it is to be. Only a locomotion makes them differ.
   lk_vec3 reference_home, animated_home, home;
   lk_vec3 toe_ahead, toe_up; // in the toe's space, as the reference pose has them; or zero
+  lk_vec3 across;            // the sole, likewise, but in the ankle's space
 
   lk_foot_pose pose, last_pose;
   lk_foot_stance_state stance;

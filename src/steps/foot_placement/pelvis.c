@@ -174,11 +174,14 @@ lk_vec3 lk_foot_soft_goal(const lk_placement_frame *frame, const lk_placed_foot 
   float animated = v3_length(pose->given_leg), length = v3_length(span);
   float longest = usable_reach(pose, easy_reach(frame, pose)),
         soft = USABLE_SLACK * (pose->reach - longest);
-  float eased = limb_soft_reach(length, longest + soft, soft);
+  float reached = limb_soft_reach(length, longest + soft, soft);
   // Folding is reaching the other way. It is eased from half folded, or as animated if that is
   // more.
   float shortest = lk_min(animated, (pose->fold + pose->reach) / 2);
-  eased = -limb_soft_reach(-eased, -pose->fold, shortest - pose->fold);
+  float eased = -limb_soft_reach(-reached, -pose->fold, shortest - pose->fold);
   float airborne = 1 - ease_between(foot->height.planting, 0, 1);
-  return v3_add_scaled(foot->goal, v3_normalize_or(span, span), airborne * (eased - length));
+  // Under a locomotion the pelvis may come down late, and the knee must not lock meanwhile.
+  float planted = frame->placement->drive.is_on ? reached - length : 0;
+  return v3_add_scaled(foot->goal, v3_normalize_or(span, span),
+                       planted + airborne * (eased - length - planted));
 }

@@ -40,15 +40,18 @@ static void find_homes(lk_foot_placement *placement, const lk_skeleton *skeleton
   }
 }
 
-static void find_toe_axes(lk_placed_foot *foot, const lk_skeleton *skeleton) {
+static void find_foot_axes(lk_placed_foot *foot, const lk_skeleton *skeleton) {
   int32_t slot = lk_skeleton_reference_slot(skeleton, foot->sole[SOLE_TOE]);
-  foot->toe_ahead = foot->toe_up = v3(0, 0, 0);
-  if (foot->sole_count > SOLE_TOE && slot != LK_NO_SLOT) {
+  int32_t ankle = lk_skeleton_reference_slot(skeleton, foot->sole[SOLE_HEEL]);
+  foot->toe_ahead = foot->toe_up = foot->across = v3(0, 0, 0);
+  if (foot->sole_count > SOLE_TOE && slot != LK_NO_SLOT && ankle != LK_NO_SLOT) {
     lk_vec3 ball = scene_world_position(skeleton->reference, slot), up = skeleton->options.up;
-    lk_vec3 bone = v3_sub(ball, reference_position(skeleton, foot->sole[SOLE_HEEL], ball));
+    lk_vec3 bone = v3_sub(ball, scene_world_position(skeleton->reference, ankle));
     const lk_matrix *toe = scene_world(skeleton->reference, slot);
     lk_matrix_inverse_vector(toe, v3_reject(bone, up), &foot->toe_ahead);
     lk_matrix_inverse_vector(toe, up, &foot->toe_up);
+    lk_matrix_inverse_vector(scene_world(skeleton->reference, ankle), v3_cross(up, bone),
+                             &foot->across);
   }
 }
 
@@ -71,7 +74,7 @@ lk_status lk_foot_placement_set_skeleton(lk_foot_placement *placement, const lk_
   lk_matrix_inverse_vector(base, trunk->forward, &trunk->forward);
   find_homes(placement, skeleton, base);
   for (size_t i = 0; i < placement->foot_count; i++) {
-    find_toe_axes(&placement->feet[i], skeleton);
+    find_foot_axes(&placement->feet[i], skeleton);
   }
   for (int i = 0; i < TRUNK_JOINTS; i++) {
     lk_node node = i == TRUNK_PELVIS ? placement->pelvis : skeleton->options.joints[trunk_roles[i]];

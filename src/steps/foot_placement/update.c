@@ -12,20 +12,33 @@ static float contact_of(const lk_placement_frame *frame, const lk_placed_foot *f
   return lk_clamp(contact, 0, 1);
 }
 
+// How far a sole lies to the side of its ankle, for each unit of the ankle's height, as the foot
+// rolls onto an edge. Without this a held heel would scrub the ground. Only a skeleton tells it.
+static lk_vec3 roll_shift(const lk_placement_frame *frame, const lk_placed_foot *foot) {
+  const lk_matrix *ankle = scene_world(frame->scene, node_slot(foot->sole[SOLE_HEEL]));
+  lk_vec3 across =
+      v3_unit_or_zero(quat_rotate(foot->pose.warp, matrix_vector(ankle, foot->across)));
+  return v3_scale(level_part(frame, across), height_of(frame, across));
+}
+
 // Finds the heel below and behind the ankle, from how far the line to the toe is tipped.
-static void find_heel(const lk_placement_frame *frame, lk_foot_pose *pose) {
-  lk_vec3 bone = v3_sub(pose->points[SOLE_TOE], pose->ankle), ahead = level_part(frame, bone);
+static void find_heel(const lk_placement_frame *frame, lk_placed_foot *foot) {
+  lk_foot_pose *pose = &foot->pose;
+  lk_vec3 bone = v3_sub(pose->points[SOLE_TOE], pose->ankle);
   float length = v3_length(bone), height = pose->radii[SOLE_HEEL];
   if (!(length > 0)) {
     return;
   }
+  lk_vec3 shift = v3_is_zero(foot->across) ? foot->across : roll_shift(frame, foot);
+  lk_vec3 ahead = v3_add_scaled(level_part(frame, bone), shift, pose->radii[SOLE_TOE] - height);
   float flat_sine = lk_clamp((height - pose->radii[SOLE_TOE]) / length, -1, 1);
   float flat_cosine = sqrtf(1 - flat_sine * flat_sine);
   float across = v3_length(ahead) / length, down = -height_of(frame, bone) / length;
   float cosine = flat_cosine * across + flat_sine * down;
   float sine = flat_sine * across - flat_cosine * down; // positive with the toes raised
   float back = lk_min(HEEL_SHARE * flat_cosine * length, LONGEST_HEEL * frame->leg_length);
-  lk_vec3 heel = v3_add_scaled(pose->ankle, frame->up, -back * sine - height * cosine);
+  lk_vec3 heel = v3_add_scaled(v3_add_scaled(pose->ankle, shift, height), frame->up,
+                               -back * sine - height * cosine);
   pose->points[SOLE_HEEL] =
       v3_add_scaled(heel, v3_normalize_or(ahead, ahead), height * sine - back * cosine);
   pose->radii[SOLE_HEEL] = 0;
@@ -54,7 +67,7 @@ static bool read_foot(const lk_placement_frame *frame, lk_placed_foot *foot) {
   pose->toe_bend = v3(0, 0, 0);
   lk_foot_level(frame, foot);
   if (foot->sole_count > SOLE_TOE) {
-    find_heel(frame, pose);
+    find_heel(frame, foot);
   }
   pose->sole = lowest_sole_height(frame, foot);
   return pose->reach > 0 && isfinite(pose->reach) && isfinite(pose->sole);

@@ -209,6 +209,44 @@ function suite.test_toes_with_no_end_joint_keep_out_of_the_ground()
   end
 end
 
+function suite.test_a_knee_does_not_lock_while_the_pelvis_comes_down()
+  local function hills(_, z)
+    return 0.4 * math.sin(z)
+  end
+  for speed, height in pairs({ [3] = stairs(0.17), [5] = hills }) do
+    local self, straightest = character({ height = height }), math.huge
+    local hip, knee, ankle = self.scene:find("LeftUpLeg"), self.scene:find("LeftLeg"), self.scene:find("LeftFoot")
+    for frame = 1, 300 do
+      move(self, { 0, 0, speed * math.min(math.max(frame / 60 - 1, 0), 1) }, 0, 1 / 60)
+      local bend = (at(knee) - at(hip)):angle(at(ankle) - at(knee))
+      straightest = frame > 80 and math.min(straightest, bend) or straightest
+    end
+    lu.assertTrue(straightest > 0.15, speed .. ": " .. straightest)
+  end
+end
+
+function suite.test_a_heel_stays_put_as_its_foot_rolls_sideways()
+  local self = character()
+  local ankle, keys, times = self.scene:find("LeftFoot"), {}, { 0, 0.1, 0.3, 0.4 }
+  for i, angle in ipairs({ 0, 0.3, -0.3, 0 }) do
+    keys[4 * i - 3], keys[4 * i - 2], keys[4 * i - 1], keys[4 * i] = ik.quat.axis_angle({ 0, 0, 1 }, angle):unpack()
+  end
+  local rocking = ik.clip({ tracks = { { node = ankle, channel = "rotation", times = times, values = keys } } })
+  self.legs.player:add_layer({ clip = rocking, additive = true })
+  local last, worst, frames = nil, 0, 0
+  for _ = 1, 360 do
+    move(self, { 0, 0, biped.speed }, 0, 1 / 60)
+    local _, _, sole_z, is_planted = self.legs:foot(1)
+    local heel_x = is_planted and sole_z < at(ankle).z and ankle:transform_point(0, -0.08, -0.06)
+    if heel_x and last then
+      worst, frames = math.max(worst, math.abs(heel_x - last)), frames + 1
+    end
+    last = heel_x
+  end
+  -- Were the ankle held, the heel would move 4 mm a frame: 8 cm at 3 radians a second.
+  lu.assertTrue(frames > 20 and worst < 0.001, frames .. " frames, " .. worst)
+end
+
 function suite.test_a_teleport_does_not_break_the_stride()
   local self, twin = character(), character()
   for frame = 1, 200 do
