@@ -277,6 +277,43 @@ function suite.test_careless_scripts()
   lu.assertTrue(SEEDS < 10 or #refused < 10, "never worked: " .. table.concat(refused, " "))
 end
 
+-- Some faults need a step's own options, limits and odd transforms to meet, which calls at large seldom bring about.
+local function keeps_finite(world, kind)
+  local step, set = world:get(kind), kind .. ":set"
+  local rig = ik.rig({ steps = { step } })
+  local function try(name, receiver)
+    local arguments = calls[name](world)
+    pcall(find_function(name, receiver), receiver, support.unpack(arguments, 1, arguments.n))
+  end
+  world.scene:reset()
+  for _, node in ipairs(world.nodes) do
+    node:set_limit(nil)
+    if world:chance(0.4) then
+      try("node:set_limit", node)
+    end
+  end
+  for _ = 1, 16 do
+    local name = world:pick({ "node:set_scale", "node:set_position", set, set })
+    try(name, name == set and step or world:pick(world.nodes))
+    pcall(rig.update, rig, world:number(0, 0.1))
+  end
+  return is_finite(world.scene)
+end
+
+function suite.test_each_step_keeps_the_pose_finite()
+  local faults = {}
+  local kinds =
+    "aim avatar chain constraint foot_placement full_body locomotion retargeter spline spring tree twist walker"
+  for seed = FIRST_SEED, FIRST_SEED + SEEDS - 1 do
+    local world = new_world(seed)
+    world.wildness, world.depth = 0.3, math.huge -- too deep for callbacks to misbehave
+    for kind in kinds:gmatch("%S+") do
+      faults[#faults + 1] = not keeps_finite(world, kind) and ("seed %d, %s"):format(seed, kind) or nil
+    end
+  end
+  lu.assertEquals(table.concat(faults, "\n"), "")
+end
+
 -- Extreme numbers must not linger in what a step remembers.
 function suite.test_steps_recover_from_extreme_poses()
   local faults = {}

@@ -236,6 +236,12 @@ function suite.test_corrections()
   support.assert_error("must be below", ik.humanoid, scene, { joints = { left_lower_arm = "R_Elbow" } })
 end
 
+function suite.test_a_head_may_be_a_node_with_no_parent()
+  local asset = assert(ik.parse((require("lib.biped").walk({ cycles = 1 }))))
+  local head = asset.scene:node({ position = { 0, 1.6, 0 } })
+  lu.assertIs(assert(ik.humanoid(asset, { joints = { head = head } })):joint("head"), head)
+end
+
 function suite.test_several_characters_and_crowds_of_props()
   local scene, roles, top = people.build("unreal")
   for i = 1, 3000 do

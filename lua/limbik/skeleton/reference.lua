@@ -165,7 +165,7 @@ end
 ---@param draft limbik.Reference
 local function straighten_head(draft)
   local head = draft.roles.head
-  if head and draft.samples[1] and not head.is_skinned then
+  if head and head.parent and draft.samples[1] and not head.is_skinned then
     local usual = posing.rotation(head.parent) * habits.carriage(draft.samples, head) --[[@as limbik.Quat]]
     if usual:angle(posing.rotation(head)) > BROKEN_NECK then
       head.copy:set_world_rotation(usual)

@@ -206,7 +206,8 @@ struct lk_foot_placement {
 
   lk_position_input pelvis_position;
   lk_vec3 last_pelvis, pelvis_velocity; // as animated
-  float last_base_height, last_leg_length;
+  float last_base_height;
+  float last_extent;    // of all legs together as they were posed, from hip to sole
   float grounded;       // from 0, in flight, to 1, with some foot planted
   float floor;          // the animation's own, above the base, as its planted feet last showed it
   lk_eased ride_height; // the height that the base would need for the pelvis to be where it is

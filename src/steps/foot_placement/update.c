@@ -167,11 +167,12 @@ static bool begin_frame(lk_foot_placement *placement, float dt, lk_placement_fra
   frame->base_height = height_of(frame, scene_world_position(frame->scene, placement->base));
   frame->base_rise = frame->base_height - placement->last_base_height;
   placement->last_base_height = frame->base_height;
-  float grounded = 0, share = 1 / (float)placement->foot_count;
+  float grounded = 0, extent = 0, share = 1 / (float)placement->foot_count;
   bool has_size = size > 0 && isfinite(size);
   for (size_t i = 0; i < placement->foot_count; i++) {
     lk_placed_foot *foot = &placement->feet[i];
     has_size = read_foot(frame, foot) && has_size;
+    extent += foot->pose.reach + fabsf(height_of(frame, foot->pose.ankle) - foot->pose.sole);
     grounded = lk_max(grounded, foot->pose.contact / PLANTED_CONTACT);
     frame->middle = v3_add_scaled(frame->middle, foot->pose.hip, share);
     frame->slope = v3_add_scaled(frame->slope, eased_vec3(foot->height.slope), share);
@@ -180,9 +181,8 @@ static bool begin_frame(lk_foot_placement *placement, float dt, lk_placement_fra
   frame->flying = node_is_none(placement->root) ? 0 : 1 - lk_min(grounded, placement->grounded);
   placement->grounded = grounded;
   // The heights that are remembered mean nothing at another size.
-  bool is_resized =
-      !(size < 2 * placement->last_leg_length && 2 * size > placement->last_leg_length);
-  placement->last_leg_length = size;
+  bool is_resized = !(extent < 2 * placement->last_extent && 2 * extent > placement->last_extent);
+  placement->last_extent = extent;
   frame->is_first = has_teleported(frame) || is_resized || !placement->is_running;
   if (frame->is_first) {
     frame->flying = lk_min(frame->flying, 1 - grounded);

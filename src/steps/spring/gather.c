@@ -225,8 +225,12 @@ void lk_strand_stop(lk_spring *spring, lk_strand *strand) {
 void lk_strand_scatter(lk_spring *spring, lk_strand *strand) {
   lk_scene *scene = spring->step.scene;
   int32_t first = strand->first_bone, end = first + strand->bone_count;
-  // Each turn depends on those before it, so the last shows whether any has overflowed.
-  if (!isfinite(spring->arrays.moving[end - 1].turn.w)) {
+  // The last turn alone would not show an overflow, since a limit makes any turn finite.
+  float sum = 0;
+  for (int32_t i = first; i < end; i++) {
+    sum += spring->arrays.moving[i].turn.w;
+  }
+  if (!isfinite(sum)) {
     lk_strand_stop(spring, strand);
     return;
   }

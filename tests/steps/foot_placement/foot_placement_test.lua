@@ -288,6 +288,15 @@ function suite.test_a_character_may_grow_and_vanish()
   end
 end
 
+function suite.test_heights_from_a_foot_of_absurd_size_are_forgotten()
+  local body = standing.build({ ground = left_step(0.2), lock = false })
+  for _, size in ipairs({ 1, 1e30, 1 }) do
+    body.feet[2].ankle:set_scale(1, size, 1)
+    run(body, 0.5, 30)
+  end
+  near({ place(body.feet[1].ankle)[2], place(body.feet[2].ankle)[2] }, { 0.2 + ANKLE, ANKLE }, 1e-4)
+end
+
 function suite.test_a_knee_keeps_to_its_hinge()
   local body = standing.build({ ground = left_step(0.2) })
   body.feet[1].knee:set_limit({ type = "hinge", axis = X, min = -2, max = 0 })

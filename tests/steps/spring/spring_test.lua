@@ -190,6 +190,13 @@ function suite.test_bones_without_length_and_a_scale_of_zero_are_harmless()
   near(tip(joints), { 0, -0.5, 0 }, 0.002)
 end
 
+function suite.test_a_force_that_overflows_leaves_the_pose_even_if_the_last_joint_has_a_limit()
+  local spring, joints = spring_of(3, X, { gravity = { 0, 0, 3e38 } })
+  joints[3]:set_limit({ type = "hinge", axis = "z", min = -1, max = 1 })
+  run(spring, 0.1, 60)
+  near(tip(joints), X, 1e-6)
+end
+
 function suite.test_a_rope_lies_on_every_kind_of_ground()
   local function height(x)
     return -0.3 - 0.5 * x
