@@ -42,11 +42,28 @@ static void *counted_reallocate(void *user, void *block, size_t old_size, size_t
   if (result || new_size == 0) {
     state->bytes += new_size - old_size;
     state->allocations += new_size > 0;
+    state->settled_bytes =
+        state->bytes < state->settled_bytes ? state->bytes : state->settled_bytes;
     // What is freed at once, such as a loader's scratch, need not be reported.
     size_t unreported = state->unreported_bytes + new_size;
     state->unreported_bytes = unreported > old_size ? unreported - old_size : 0;
   }
   return result;
+}
+
+// Steps do not always keep up: a generational one skips old objects, and one of Lua 5.5 does a
+// fixed amount of work. So all is collected whenever native memory has doubled, and has also grown
+// by enough to outweigh the cost of going through Lua's heap.
+static void collect_if_piled_up(lua_State *L, lkb_state *state) {
+  enum { LEAST_PILE_BYTES = 8 << 20, HEAPS_A_PILE = 4 };
+  size_t heap = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
+  if (LUA_VERSION_NUM >= 504 &&
+      state->bytes > 2 * state->settled_bytes + HEAPS_A_PILE * heap + LEAST_PILE_BYTES) {
+    // Twice, since releases are deferred.
+    lua_gc(L, LUA_GCCOLLECT, 0);
+    lua_gc(L, LUA_GCCOLLECT, 0);
+    state->settled_bytes = state->bytes;
+  }
 }
 
 void lkb_report_memory(lua_State *L) {
@@ -55,6 +72,7 @@ void lkb_report_memory(lua_State *L) {
     size_t kilobytes = state->unreported_bytes / 1024;
     state->unreported_bytes = 0;
     lkb_collector_step(L, kilobytes < MAX_REPORTED_KB ? (int)kilobytes : MAX_REPORTED_KB);
+    collect_if_piled_up(L, state);
   }
 }
 

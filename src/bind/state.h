@@ -10,6 +10,7 @@ typedef struct lkb_state {
   void *lua_user;
   size_t bytes, allocations;
   size_t unreported_bytes; // not yet told to the collector
+  size_t settled_bytes;    // the least that `bytes` has been since the last forced collection
   lua_State *caller;       // the coroutine on which callbacks run
   const struct lkb_call *pending;
   double exact_dt; // the script's dt before rounding to float, for steps written in Lua

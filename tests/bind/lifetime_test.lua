@@ -40,12 +40,17 @@ function suite.test_native_memory_comes_back()
 end
 
 function suite.test_big_objects_hurry_the_collector()
-  local megabyte, most = 2 ^ 20, 0
-  for _ = 1, 200 do
-    ik.buffer(megabyte / 4)
-    most = math.max(most, (ik.memory()))
+  -- Lua 5.4's own interpreter starts in the first mode. Earlier Luas have only the second.
+  for _, mode in ipairs({ "generational", "incremental" }) do
+    pcall(collectgarbage, mode)
+    collect()
+    local megabyte, most = 2 ^ 20, 0
+    for _ = 1, 200 do
+      ik.buffer(megabyte / 4)
+      most = math.max(most, (ik.memory()))
+    end
+    lu.assertTrue(most < 20 * megabyte, mode .. ": " .. most)
   end
-  lu.assertTrue(most < 20 * megabyte, most)
 end
 
 function suite.test_a_resurrected_node_is_an_error()
