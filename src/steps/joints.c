@@ -135,6 +135,7 @@ static void scatter_solution(lk_scene *scene, lk_joints *joints, lk_start start,
     lk_position_input *moved = &joints->positions[i];
     lk_vec3 position = i == 0 ? v3_add_scaled(moved->input, pose->shift, problem->unit)
                               : v3_scale(moved->input, problem->stretch);
+    position = v3_is_finite(position) ? position : moved->input;
     if (moved->bit || !v3_equal(position, moved->output)) { // most joints are never moved
       lk_position_write(scene, input->slot, moved, position);
     }

@@ -304,7 +304,12 @@ function suite.test_each_step_keeps_the_pose_finite()
   local faults = {}
   local kinds =
     "aim avatar chain constraint foot_placement full_body locomotion retargeter spline spring tree twist walker"
-  for seed = FIRST_SEED, FIRST_SEED + SEEDS - 1 do
+  -- In these two a tree's root moves beyond what floats can tell apart, and beyond what they can hold.
+  local seeds = { 6486, 14963 }
+  for i = 1, SEEDS do
+    seeds[#seeds + 1] = FIRST_SEED + i - 1
+  end
+  for _, seed in ipairs(seeds) do
     local world = new_world(seed)
     world.wildness, world.depth = 0.3, math.huge -- too deep for callbacks to misbehave
     for kind in kinds:gmatch("%S+") do

@@ -93,6 +93,9 @@ static void count_loads(lk_problem *problem) {
 // hinge allows, or else towards its pole, or else further the way that it is bent.
 static void prebend_limb(lk_problem *problem, const lk_effector_state *effector, float residual) {
   int32_t middle = joint_above(problem, effector->joint);
+  if (middle < 0) { // the root has since moved so far that floats cannot tell the joints apart
+    return;
+  }
   const lk_joint *knee = &problem->joints[middle];
   lk_vec3 upper = v3_sub(knee->position, problem->joints[effector->pivot].position);
   lk_vec3 lower = v3_sub(problem->joints[effector->joint].position, knee->position);

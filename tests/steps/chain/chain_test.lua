@@ -162,6 +162,15 @@ function suite.test_soft_reach_takes_the_snap_out_of_the_knee()
   end
 end
 
+function suite.test_stretch_does_not_overflow_a_position()
+  local scene = ik.scene()
+  local root = scene:node({ scale = { 1e-38, 1e-38, 1e-38 } })
+  local middle = scene:node({ parent = root, position = { 3e38, 0, 0 } })
+  local tip = scene:node({ parent = middle, position = { 0, 3e38, 0 } })
+  ik.chain({ root = root, tip = tip, stretch = 1 }):solve({ 0, 100, 0 })
+  lu.assertTrue(middle:position() < math.huge)
+end
+
 function suite.test_stretch_is_bounded_and_undone()
   local nodes = chains.build({ 1, 2 })
   local chain = chains.over(nodes, { stretch = 0.5 })
